@@ -1,0 +1,1 @@
+"""Figures from numbers. No fitting, no widgets."""
