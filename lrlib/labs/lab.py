@@ -1,0 +1,71 @@
+"""A lab is a scene and its controls."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from lrlib.labs.controls import Choice, Control, Slider
+from lrlib.labs.stage import Draw, Stage
+from lrlib.labs.view import View
+from lrlib.plots.canvas import pixels, still
+from lrlib.stills import LAB_MARK
+
+
+class Frame(NamedTuple):
+    jpeg: bytes
+    readout: str
+
+
+class Lab:
+    """Sliders and a live figure. End a notebook cell with one to show it.
+
+    `scene(figure, **choices)` draws all that stays put, and returns a function `draw(**sliders)`.
+    That draws all that moves and returns a line of numbers; what it drew is wiped before the next
+    frame. `alt` says what the figure shows. The first slider is the main one.
+    """
+
+    def __init__(self, alt: str, scene: Callable[..., Draw], **controls: Control) -> None:
+        self.alt, self.controls = alt, controls
+        sliders = [name for name, control in controls.items() if isinstance(control, Slider)]
+        if not sliders:
+            raise ValueError("A lab needs at least one slider.")
+        self.main = sliders[0]
+        self._scene = scene
+        self._stages: dict[tuple[Any, ...], Stage] = {}
+        self._stage({})
+
+    def render(self, **values: Any) -> Frame:
+        """The picture and the numbers, with any control not named at its opening value."""
+        if unknown := values.keys() - self.controls.keys():
+            raise TypeError(f"No control {min(unknown)!r}; there are {', '.join(self.controls)}.")
+        stage = self._stage(values)
+        readout = stage.paint(self._settings(Slider, values))
+        jpeg = io.BytesIO()
+        # JPEG encodes many times sooner than PNG. Without subsampling, coloured lines stay crisp.
+        pixels(stage.canvas).save(jpeg, "JPEG", quality=85, subsampling=0)
+        return Frame(jpeg.getvalue(), readout)
+
+    def view(self) -> View:
+        """A fresh set of live widgets."""
+        return View(self.controls, self.render, self.alt)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        view = self.view()
+        data, metadata = still(self._stage({}).canvas, self.alt)
+        data["text/plain"] = f"{self.alt}\n{view.text}"  # so that nbval checks the numbers
+        return {**view.box._repr_mimebundle_(), **data}, {**metadata, LAB_MARK: True}
+
+    def _settings(self, kind: type[Control], values: dict[str, Any]) -> dict[str, Any]:
+        return {
+            name: values.get(name, control.start)
+            for name, control in self.controls.items()
+            if isinstance(control, kind)
+        }
+
+    def _stage(self, values: dict[str, Any]) -> Stage:
+        choices = self._settings(Choice, values)
+        key = tuple(choices.values())
+        if key not in self._stages:
+            self._stages[key] = Stage(partial(self._scene, **choices), self._settings(Slider, {}))
+        return self._stages[key]

@@ -1,0 +1,113 @@
+"""The marks that the course's figures and labs are made of. Each draws on the axes given."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+
+from lrlib.core import Array, log_loss
+from lrlib.plots.style import COLORS, GOLD, GREY, INK, MARKERS, PURPLE
+
+
+def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """Like `ax.plot`, but quicker, because it leaves the axis limits alone."""
+    ax.add_artist(Line2D(np.ravel(x), np.ravel(y), **{"color": INK, **style}))
+
+
+def dot(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """Where we are now."""
+    line(ax, x, y, **{"marker": "o", "ms": 10, "ls": "", "mec": "white", "zorder": 5, **style})
+
+
+def star(ax: Axes, x: float, y: float, label: str = "minimum") -> None:
+    """A value that theory singles out."""
+    dot(ax, x, y, marker="*", ms=18, color=GOLD, mec=INK, label=label, zorder=4)
+
+
+def guide(ax: Axes, x: float | None = None, y: float | None = None, **style: Any) -> None:
+    """A thin reference line across the panel, at the x or the y given."""
+    style = {"color": GREY, "lw": 1.3, "ls": "--", **style}
+    if x is not None:
+        line(ax, [x, x], [0, 1], transform=ax.get_xaxis_transform(), **style)
+    if y is not None:
+        line(ax, [0, 1], [y, y], transform=ax.get_yaxis_transform(), **style)
+
+
+def bars(ax: Axes, x: ArrayLike, heights: ArrayLike, width: float = 6, **style: Any) -> None:
+    """Bars up from 0, `width` points wide. They are one line, and so quick to draw."""
+    heights = np.ravel(heights)
+    tops = np.c_[np.zeros(len(heights)), heights, np.full(len(heights), np.nan)]
+    line(ax, np.repeat(x, 3), tops, lw=width, solid_capstyle="butt", **{"color": PURPLE, **style})
+
+
+def classes(ax: Axes, X: ArrayLike, y: ArrayLike, names: Sequence[str], **style: Any) -> None:
+    """The first two columns of X as points, with a colour and a marker for each class."""
+    X = np.asarray(X)
+    for k, name in enumerate(names):
+        look = {"marker": MARKERS[k], "color": COLORS[k], "ms": 7, "mec": "white", "mew": 0.5}
+        ax.plot(*X[np.asarray(y) == k, :2].T, ls="", label=name, **{**look, **style})
+
+
+def outcomes(ax: Axes, x: ArrayLike, y: ArrayLike, names: Sequence[str], gap: float = 0.04) -> None:
+    """Labels 0 and 1 against one column. Equal rows are stacked outwards, so that all show."""
+    x, y = np.ravel(x), np.ravel(y)
+    repeats = np.tril((x[:, None] == x) & (y[:, None] == y), -1).sum(axis=1)
+    classes(ax, np.c_[x, y + gap * repeats * (2 * y - 1)], y, names)
+
+
+def grid(ax: Axes, size: int) -> Array:
+    """size × size points that cover the panel, one per row."""
+    across, up = np.meshgrid(np.linspace(*ax.get_xlim(), size), np.linspace(*ax.get_ylim(), size))
+    return np.c_[across.ravel(), up.ravel()]
+
+
+def level_lines(points: Array, values: Array, levels: ArrayLike) -> Array:
+    """The curves on which a grid's values equal the levels. Rows of NaN part the curves."""
+    generator = _contours(points, values)
+    found = [generator.lines(level)[0][0] for level in np.ravel(levels)]
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap, *(np.vstack([curve, gap]) for curve in found if curve is not None)])
+
+
+def shade(ax: Axes, points: Array, values: Array, color: str) -> None:
+    """Tint the part of a grid where the values are above 0."""
+    (corners,), (codes,) = _contours(points, values).filled(0, np.inf)
+    if corners is not None:
+        ax.add_artist(PathPatch(Path(corners, codes), fc=color, alpha=0.13, lw=0, zorder=0))
+
+
+def boundary(ax: Axes, points: Array, z: Array, tint: bool = True, **style: Any) -> None:
+    """The curve z = 0 on a grid, with the side of class 1 tinted."""
+    if tint:
+        shade(ax, points, z, COLORS[1])
+    line(ax, *level_lines(points, z, 0).T, **{"label": "boundary, p = 0.5", **style})
+
+
+def regions(ax: Axes, points: Array, scores: Array) -> None:
+    """Tint each part of a grid in the colour of the class whose score is highest there."""
+    for k in range(scores.shape[1]):
+        lead = scores[:, k] - np.delete(scores, k, axis=1).max(axis=1)
+        shade(ax, points, lead, COLORS[k])
+        line(ax, *level_lines(points, lead, 0).T, lw=1.5)
+
+
+def loss_contours(ax: Axes, X: Array, y: ArrayLike, size: int = 120) -> None:
+    """Contours of J for one column of data, with w across and b up."""
+    points = grid(ax, size)
+    J = log_loss(X @ points[:, :1].T + points[:, 1], y).mean(axis=0)
+    levels = J.min() + (J.max() - J.min()) * np.linspace(0.07, 0.95, 11) ** 2.5
+    line(ax, *level_lines(points, J, levels).T, color=GREY, lw=0.9)
+
+
+def _contours(points: Array, values: Array) -> Any:
+    size = round(len(points) ** 0.5)
+    across, up, height = (np.reshape(part, (size, size)) for part in (*points.T, values))
+    return contour_generator(
+        across, up, height, line_type="ChunkCombinedNan", fill_type="ChunkCombinedCode"
+    )
