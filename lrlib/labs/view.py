@@ -1,6 +1,5 @@
 """The widgets of a lab."""
 
-import traceback
 import warnings
 from collections.abc import Callable
 from html import escape
@@ -9,6 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from lrlib.labs.controls import Control, Slider
+from lrlib.tracebacks import describe
 
 _WIDTH = "min(100%, 140vh)"  # as large as it can be while the picture and sliders fit the screen
 
@@ -55,7 +55,7 @@ class View:
                 self.picture.value, readout = self._render(**values)
                 lines, problem = [readout], False
             except Exception as error:
-                lines, problem = [_describe(error)], True
+                lines, problem = [describe(error)], True
         lines += dict.fromkeys(f"Warning: {warning.message}" for warning in caught)
         self.text = "\n".join(lines)
         self.readout.value = paragraph(self.text, problem)
@@ -91,12 +91,3 @@ def _with_player(widget: widgets.Widget, control: Control) -> widgets.Widget:
     play.layout.flex = "none"
     widgets.jslink((play, "value"), (widget, "index"))
     return widgets.HBox([widget, play], layout={"flex": "1 1 380px"})
-
-
-def _describe(error: Exception) -> str:
-    """The error, and the last line of the reader's own code on the way to it."""
-    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
-    steps = zip(frames, traceback.extract_tb(error.__traceback__), strict=True)
-    own = [step for frame, step in steps if frame.f_globals.get("__name__") == "__main__"]
-    where = f"\nin {own[-1].name}: {own[-1].line}" if own else ""
-    return f"{type(error).__name__}: {error}{where}"

@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -78,3 +79,5 @@ def chart(alt: str, *panels: dict[str, Any], height: float = 3.8, **shared: Any)
         canvas.draw()
     data, metadata = still(canvas, alt)
     display(data, metadata=metadata, raw=True)
+    # JupyterLab drops a picture's alt text, so it stands underneath too, as a caption.
+    display({"text/html": f"<p><em>{escape(alt)}</em></p>"}, raw=True)

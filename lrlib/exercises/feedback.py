@@ -1,0 +1,53 @@
+"""What a student reads, as plain text and as HTML."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+Status = Literal["passed", "wrong", "unattempted"]
+HEADINGS = {"passed": "✓ Passed", "wrong": "✗ Not yet", "unattempted": "○ Not attempted"}
+_COLORS = {"passed": "#009E73", "wrong": "#D55E00", "unattempted": "#888888"}
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A heading, a message, and a detail that is set in a fixed-width font."""
+
+    heading: str
+    message: str
+    detail: str = ""
+    color: str = "#0072B2"
+
+    def __repr__(self) -> str:
+        return f"{self.heading}. {self.message}\n{self.detail}".rstrip()
+
+    def _repr_html_(self) -> str:
+        # Only the bar has a colour of its own, so the text suits light and dark themes.
+        detail = f'<pre style="margin: 0.5em 0 0">{escape(self.detail)}</pre>'
+        return (
+            f'<div style="border-left: 4px solid {self.color}; padding: 0.3em 0.8em; '
+            f'white-space: pre-wrap"><b>{escape(self.heading)}.</b> {escape(self.message)}'
+            f"{detail if self.detail else ''}</div>"
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """The verdict on a function. `message` is all that the student is told."""
+
+    status: Status
+    summary: str
+    detail: str = ""
+
+    @property
+    def message(self) -> str:
+        return f"{self.summary}\n{self.detail}".rstrip()
+
+    def __repr__(self) -> str:
+        return repr(self._note())
+
+    def _repr_html_(self) -> str:
+        return self._note()._repr_html_()
+
+    def _note(self) -> Note:
+        return Note(HEADINGS[self.status], self.summary, self.detail, _COLORS[self.status])

@@ -1,0 +1,112 @@
+import numpy as np
+
+import lrlib
+from lrlib.exercises.definition import exercise
+from lrlib.exercises.inputs import labels, numbers, positive, problem, ratio
+
+
+@exercise(
+    lambda rng, n, d: (numbers(rng, n), ratio(rng)),
+    mistakes={
+        "ρ and 1 − ρ have changed places. l1_ratio = 1 is pure L1.": (
+            lambda w, rho: lrlib.penalty(w, 1 - rho)
+        ),
+        "The 1/2 on the L2 term is missing.": lambda w, rho: (1 - rho) * w @ w + rho * abs(w).sum(),
+        "The L1 term needs absolute values, or negative weights would earn a reward.": (
+            lambda w, rho: (1 - rho) / 2 * w @ w + rho * w.sum()
+        ),
+    },
+    hints=["‖w‖² is w @ w.", "‖w‖₁ is np.abs(w).sum(), and it takes the share l1_ratio."],
+    why="ρ blends the two penalties: 0 gives L2, and 1 gives L1.",
+)
+def elastic_net_penalty(w: np.ndarray, l1_ratio: float) -> float:
+    return (1 - l1_ratio) / 2 * (w @ w) + l1_ratio * np.abs(w).sum()
+
+
+@exercise(
+    lambda rng, n, d: (np.append(numbers(rng, n - 2), [-1.5, 0.1]), ratio(rng)),
+    mistakes={
+        "This is hard thresholding. The values that survive must shrink by t too.": (
+            lambda v, t: v * (np.abs(v) > t)
+        ),
+        "Small values jump past 0 to the other side. They should stop at 0.": (
+            lambda v, t: v - t * np.sign(v)
+        ),
+        "The sign is lost: negative values stay negative.": lambda v, t: np.maximum(abs(v) - t, 0),
+        "Values below −t are set to 0. They should move up by t.": (
+            lambda v, t: np.maximum(v - t, 0)
+        ),
+    },
+    edges={"Values of exactly ±t and 0 all give 0.": (np.array([-2.0, 0.0, 2.0, 3.0]), 2.0)},
+    hints=[
+        "Treat the size and the sign apart.",
+        "The size is np.abs(v) - t, but no less than 0: see np.maximum.",
+    ],
+    why="Shrink the size by t, stop at 0, and give the sign back.",
+)
+def soft_threshold(v: np.ndarray, t: float) -> np.ndarray:
+    return np.sign(v) * np.maximum(np.abs(v) - t, 0)
+
+
+def _step(
+    w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, rate: float, t: float, t_b: float = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    dw, db = lrlib.gradient(w, b, X, y)
+    return soft_threshold(w - rate * dw, t), soft_threshold(b - rate * db, t_b)
+
+
+@exercise(
+    lambda rng, n, d: (*problem(rng, n, d), ratio(rng), positive(rng) / 4),
+    mistakes={
+        "The threshold lacks the learning rate. It is η / (C·n).": (
+            lambda w, b, X, y, C, rate: _step(w, b, X, y, rate, 1 / (C * len(y)))
+        ),
+        "The threshold lacks n. J has R / (C·n).": (
+            lambda w, b, X, y, C, rate: _step(w, b, X, y, rate, rate / C)
+        ),
+        "The intercept is thresholded. It is not penalised, so it takes the plain step.": (
+            lambda w, b, X, y, C, rate: _step(w, b, X, y, rate, *[rate / (C * len(y))] * 2)
+        ),
+        "The gradient includes an L2 penalty. For pure L1, call lrlib.gradient without C.": (
+            lambda w, b, X, y, C, rate: (
+                soft_threshold(w - rate * lrlib.gradient(w, b, X, y, C)[0], rate / (C * len(y))),
+                proximal_step(w, b, X, y, C, rate)[1],
+            )
+        ),
+    },
+    hints=[
+        "First take an ordinary step on the log-loss alone.",
+        "Then soft-threshold w, but not b, by learning_rate / (C * n).",
+    ],
+    why="The smooth part takes a gradient step, and the L1 part is then solved exactly.",
+)
+def proximal_step(
+    w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, C: float, learning_rate: float
+) -> tuple[np.ndarray, float]:
+    dw, db = lrlib.gradient(w, b, X, y)
+    w = lrlib.soft_threshold(w - learning_rate * dw, learning_rate / (C * len(y)))
+    return w, b - learning_rate * db
+
+
+@exercise(
+    lambda rng, n, d: (numbers(rng, n, d), labels(rng, n)),
+    mistakes={
+        "This takes p = 0.5. The intercept is free, so with w = 0 every p is the mean of y.": (
+            lambda X, y: 1 / np.abs(X.T @ (0.5 - y)).max()
+        ),
+        "This is λ. C is its reciprocal.": lambda X, y: 1 / critical_C(X, y),
+        "The gradient and the penalty both have 1/n, so n cancels.": (
+            lambda X, y: len(y) * critical_C(X, y)
+        ),
+        "A pull counts in either direction. Take absolute values.": (
+            lambda X, y: 1 / (X.T @ (y.mean() - y)).max()
+        ),
+    },
+    hints=[
+        "With w = 0, the best intercept makes every p equal to y.mean().",
+        "Weight j stays at 0 while |Σ (p − y) x_j| ≤ 1/C. That must hold for the largest of them.",
+    ],
+    why="The column that pulls hardest is the first to overcome the penalty.",
+)
+def critical_C(X: np.ndarray, y: np.ndarray) -> float:
+    return 1 / np.abs(X.T @ (y.mean() - y)).max()

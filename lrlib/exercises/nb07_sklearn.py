@@ -1,0 +1,116 @@
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+import lrlib
+from lrlib.exercises.definition import exercise
+from lrlib.exercises.inputs import labels, numbers, ratio
+
+
+@exercise(
+    lambda rng, n, d: (numbers(rng, 1, d), numbers(rng, 1), numbers(rng, n, d)),
+    mistakes={
+        "The columns are the wrong way round: class 0 comes first.": (
+            lambda *given: predict_proba(*given)[:, ::-1]
+        ),
+        "This is class 1 alone. scikit-learn gives a column for each class.": (
+            lambda *given: predict_proba(*given)[:, 1]
+        ),
+        "This has a row for each class. It should have a column for each.": (
+            lambda *given: predict_proba(*given).T
+        ),
+    },
+    hints=["Our w is coef[0], and our b is intercept[0].", "np.c_[u, v] makes two columns."],
+    why="With two classes, scikit-learn keeps one row of weights, which scores the second class.",
+)
+def predict_proba(coef: np.ndarray, intercept: np.ndarray, X: np.ndarray) -> np.ndarray:
+    p = lrlib.sigmoid(X @ coef[0] + intercept[0])
+    return np.c_[1 - p, p]
+
+
+@exercise(
+    lambda rng, n, d: (labels(rng, n),),
+    mistakes={
+        "These add up to 2n. Divide by the number of classes.": lambda y: 2 * balanced_weights(y),
+        "The proportions are right, but the weights must add up to n, or C changes its meaning.": (
+            lambda y: 1 / np.bincount(y)[y]
+        ),
+        "This is a weight for each class. We need one for each row: index it with y.": (
+            lambda y: len(y) / (2 * np.bincount(y))
+        ),
+    },
+    hints=["Each class must weigh n/2 in all.", "np.bincount(y)[y] is each row's class size."],
+    why="Each class shares n/2 among its rows, so the rows of the rarer class weigh more.",
+)
+def balanced_weights(y: np.ndarray) -> np.ndarray:
+    return len(y) / (2 * np.bincount(y)[y])
+
+
+def _saga(X: np.ndarray, y: np.ndarray, C: float, l1_ratio: float) -> tuple[np.ndarray, float]:
+    fit = LogisticRegression(
+        C=C, l1_ratio=l1_ratio, solver="saga", tol=1e-10, max_iter=100_000, random_state=0
+    ).fit(X, y)
+    return fit.coef_[0], fit.intercept_[0]
+
+
+def _informative(rng: np.random.Generator, n: int, d: int) -> tuple[object, ...]:
+    """The first column tells: were all weights 0, saga would stop before its intercept settled."""
+    y = labels(rng, n)
+    X = numbers(rng, n, d)
+    X[:, 0] += 3 * y - 1
+    return X, y, 2.0 if n < 10 else 0.4, ratio(rng)
+
+
+def _penalised_intercept(
+    X: np.ndarray, y: np.ndarray, C: float, l1_ratio: float
+) -> tuple[np.ndarray, float]:
+    model = lrlib.LogisticRegression(C=C, l1_ratio=l1_ratio, fit_intercept=False)
+    weights = model.fit(np.c_[X, np.ones(len(y))], y).coef_[0]
+    return weights[:-1], weights[-1]
+
+
+@exercise(
+    _informative,
+    oracle=_saga,
+    tolerance=1e-4,
+    mistakes={
+        "The penalty is n times too strong. J has R / (C·n), in the gradient and the threshold.": (
+            lambda X, y, C, rho: fit_elastic_net(X, y, C / len(y), rho)
+        ),
+        "C acts as λ here. It should divide the penalty.": (
+            lambda X, y, C, rho: fit_elastic_net(X, y, 1 / C, rho)
+        ),
+        "ρ and 1 − ρ have changed places.": lambda X, y, C, rho: fit_elastic_net(X, y, C, 1 - rho),
+        "The intercept is penalised. It takes plain gradient steps.": _penalised_intercept,
+        "The threshold lacks the factor ρ.": (
+            lambda X, y, C, rho: fit_elastic_net(X, y, C / (2 - rho), 1 / (2 - rho))
+        ),
+        "The L2 term lacks the factor 1 − ρ. lrlib.gradient needs l1_ratio as well as C.": (
+            lambda X, y, C, rho: fit_elastic_net(X, y, C / (1 + rho), rho / (1 + rho))
+        ),
+        "The L2 term is missing from the gradient.": (
+            lambda X, y, C, rho: fit_elastic_net(X, y, C / rho, 1)
+        ),
+    },
+    hints=[
+        "Start from notebook 06's loop. The L2 part is smooth, so it goes in the gradient.",
+        "The threshold is learning_rate * l1_ratio / (C * n), and it applies to w alone.",
+        "Use the rate 1/L, where L is notebook 04's plus (1 − ρ)/(C·n), the L2 term's curvature.",
+        "If you are close but not close enough, run longer: until no entry moves by 1e-9.",
+    ],
+    why="A safe step on the smooth part, an exact solve of the L1 part, and a stop when it rests.",
+)
+def fit_elastic_net(
+    X: np.ndarray, y: np.ndarray, C: float, l1_ratio: float
+) -> tuple[np.ndarray, float]:
+    n, d = X.shape
+    A = np.c_[X, np.ones(n)]
+    rate = 1 / (np.linalg.eigvalsh(A.T @ A).max() / (4 * n) + (1 - l1_ratio) / (C * n))
+    w, b = np.zeros(d), 0.0
+    for _ in range(100_000):
+        dw, db = lrlib.gradient(w, b, X, y, C, l1_ratio)
+        new_w = lrlib.soft_threshold(w - rate * dw, rate * l1_ratio / (C * n))
+        slope = np.append((w - new_w) / rate, db)
+        w, b = new_w, b - rate * db
+        if np.abs(slope).max() < 1e-9:
+            break
+    return w, b

@@ -1,0 +1,96 @@
+import numpy as np
+
+import lrlib
+from lrlib.exercises.definition import exercise
+from lrlib.exercises.inputs import labels, numbers
+
+
+def _folded(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray, ...]:
+    """θ, A and y, with enough rows for the Hessian to have an inverse."""
+    n = max(n, 2 * d)
+    return numbers(rng, d + 1) / 2, np.c_[numbers(rng, n, d), np.ones(n)], labels(rng, n)
+
+
+@exercise(
+    lambda rng, n, d: _folded(rng, n, d)[:2],
+    mistakes={
+        "This is the sum. J is a mean, so divide by n.": lambda t, A: len(A) * hessian(t, A),
+        "The row weights p(1 − p) are missing. This is the Hessian of least squares.": (
+            lambda t, A: A.T @ A / len(A)
+        ),
+        "The row weights are p here, and should be p(1 − p).": (
+            lambda t, A: A.T * lrlib.sigmoid(A @ t) @ A / len(A)
+        ),
+    },
+    hints=["Compute v = p(1 − p), one for each row.", "A.T * v is Aᵀ diag(v), without the zeros."],
+    why="Broadcasting weights the rows without ever building an n × n matrix.",
+)
+def hessian(theta: np.ndarray, A: np.ndarray) -> np.ndarray:
+    p = lrlib.sigmoid(A @ theta)
+    return (A.T * (p * (1 - p))) @ A / len(A)
+
+
+def _slope(theta: np.ndarray, A: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return lrlib.gradient(theta, 0, A, y)[0]
+
+
+@exercise(
+    _folded,
+    mistakes={
+        "This steps uphill. Subtract H⁻¹g.": lambda t, A, y: 2 * t - newton_step(t, A, y),
+        "This multiplies by H. Solve with it instead.": (
+            lambda t, A, y: t - hessian(t, A) @ _slope(t, A, y)
+        ),
+        "This is the move. Add it to theta.": lambda t, A, y: newton_step(t, A, y) - t,
+        "g is a sum while H is a mean. Both need 1/n, or neither.": (
+            lambda t, A, y: t + len(y) * (newton_step(t, A, y) - t)
+        ),
+    },
+    hints=["g is A.T @ (p - y) / n.", "np.linalg.solve(H, g) is H⁻¹g."],
+    why="The 1/n in g and in H cancel. Solving is quicker and more exact than inverting.",
+)
+def newton_step(theta: np.ndarray, A: np.ndarray, y: np.ndarray) -> np.ndarray:
+    p = lrlib.sigmoid(A @ theta)
+    return theta - np.linalg.solve((A.T * (p * (1 - p))) @ A, A.T @ (p - y))
+
+
+def _downhill(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray, ...]:
+    theta, A, y = _folded(rng, n, d)
+    return theta, -(4.0 ** (d - 1)) * _slope(theta, A, y), A, y
+
+
+@exercise(
+    _downhill,
+    mistakes={
+        "This always takes the whole step. Halve it while the loss fails to fall.": lambda *_: 1.0,
+        "This halves at most once. Use a loop.": lambda *given: max(backtrack(*given), 0.5),
+        "This halves once too often. Try t = 1 first.": lambda *given: backtrack(*given) / 2,
+    },
+    hints=[
+        "lrlib.log_loss(A @ theta, y).mean() is J at theta.",
+        "While J at theta + t * step is not below J at theta, halve t.",
+    ],
+    why="The step points downhill, so a short enough piece of it must lower the loss.",
+)
+def backtrack(theta: np.ndarray, step: np.ndarray, A: np.ndarray, y: np.ndarray) -> float:
+    now = lrlib.log_loss(A @ theta, y).mean()
+    t = 1.0
+    while lrlib.log_loss(A @ (theta + t * step), y).mean() >= now:
+        t /= 2
+    return t
+
+
+@exercise(
+    lambda rng, n, d: (hessian(*_folded(rng, n, d)[:2]),),
+    mistakes={
+        "This is upside down. κ is at least 1.": lambda H: 1 / condition_number(H),
+        "The diagonal shows scale but misses correlation. Use the eigenvalues.": (
+            lambda H: H.diagonal().max() / H.diagonal().min()
+        ),
+    },
+    hints=["np.linalg.eigvalsh(H) gives the eigenvalues.", "Divide the largest by the smallest."],
+    why="The eigenvalues are the curvatures along the axes of the contours.",
+)
+def condition_number(H: np.ndarray) -> float:
+    curvatures = np.linalg.eigvalsh(H)
+    return curvatures.max() / curvatures.min()

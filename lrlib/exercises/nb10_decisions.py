@@ -1,0 +1,87 @@
+import numpy as np
+
+import lrlib
+from lrlib.exercises.definition import exercise
+from lrlib.exercises.inputs import labels, positive, probabilities
+
+
+def _flags(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
+    y = labels(rng, n)
+    flagged = rng.integers(0, 2, n)
+    flagged[y.argmax()] = 1  # so that precision is defined
+    return flagged, y
+
+
+@exercise(
+    _flags,
+    mistakes={
+        "These are swapped. Precision is out of the flagged rows, and recall out of the real 1s.": (
+            lambda flagged, y: precision_recall(y, flagged)
+        ),
+        "The first is accuracy. Precision looks only at the flagged rows.": (
+            lambda flagged, y: (np.mean(flagged == y), precision_recall(flagged, y)[1])
+        ),
+    },
+    hints=["Count the rows where both are 1.", "Divide that by flagged.sum(), and by y.sum()."],
+    why="Both count the true positives. They differ in what they divide by.",
+)
+def precision_recall(flagged: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    caught = np.sum((flagged == 1) & (y == 1))
+    return caught / flagged.sum(), caught / y.sum()
+
+
+@exercise(
+    lambda rng, n, d: (probabilities(rng, n).round(1), labels(rng, n)),
+    mistakes={
+        "A tie should count as half a win, not as none.": (
+            lambda p, y: np.mean(p[y == 1, None] > p[y == 0])
+        ),
+        "A tie should count as half a win, not as a whole one.": (
+            lambda p, y: np.mean(p[y == 1, None] >= p[y == 0])
+        ),
+        "This counts the pairs in the wrong order.": lambda p, y: 1 - auc(p, y),
+        "This is accuracy at one threshold. AUC uses none.": lambda p, y: np.mean((p >= 0.5) == y),
+    },
+    hints=[
+        "Compare every row of class 1 with every row of class 0. Two loops will do.",
+        "p[y == 1][:, None] - p[y == 0] is a table of all the differences.",
+    ],
+    why="The area under the ROC curve is the share of pairs that the model puts in order.",
+)
+def auc(p: np.ndarray, y: np.ndarray) -> float:
+    lead = p[y == 1][:, None] - p[y == 0]
+    return np.mean(lead > 0) + np.mean(lead == 0) / 2
+
+
+@exercise(
+    lambda rng, n, d: (positive(rng), float(n)),
+    mistakes={
+        "The costs are swapped. Dearer misses should lower the threshold.": (
+            lambda alarm, miss: miss / (alarm + miss)
+        ),
+        "This is the threshold for the odds. Turn it into a probability.": (
+            lambda alarm, miss: alarm / miss
+        ),
+    },
+    hints=[
+        "Flagging costs cost_alarm with probability 1 − p. Not flagging costs cost_miss with p.",
+        "Set the two expected costs equal, and solve for p.",
+    ],
+    why="Above this p, the expected cost of a miss is more than that of a false alarm.",
+)
+def best_threshold(cost_alarm: float, cost_miss: float) -> float:
+    return cost_alarm / (cost_alarm + cost_miss)
+
+
+@exercise(
+    lambda rng, n, d: (probabilities(rng, n), float(n)),
+    mistakes={
+        "The weight multiplied the odds, not the probability.": lambda q, k: q / k,
+        "This applies the weight again. Divide the odds by it.": lambda q, k: unweight(q, 1 / k),
+        "The log-odds rose by log k, not by k.": lambda q, k: lrlib.sigmoid(lrlib.logit(q) - k),
+    },
+    hints=["Go to log-odds with lrlib.logit.", "Subtract log k, and come back with the sigmoid."],
+    why="Weighting class 1 by k multiplies the odds by k, which adds log k to the log-odds.",
+)
+def unweight(q: np.ndarray, k: float) -> np.ndarray:
+    return lrlib.sigmoid(lrlib.logit(q) - np.log(k))
