@@ -1,0 +1,92 @@
+"""The `lrlib` command. Argument parsing only."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+READING = ("header", "skip", "sep", "decimal", "encoding", "sheet", "fill")
+ANALYSIS = ("positive", "leave_out", "keep", "categorical")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="lrlib", description="Learn and use logistic regression.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    lab = commands.add_parser(
+        "lab",
+        help="open the course in JupyterLab",
+        description="Copy the course to DIR and open it. Further options go to JupyterLab.",
+        allow_abbrev=False,
+    )
+    lab.add_argument(
+        "directory",
+        metavar="DIR",
+        nargs="?",
+        type=Path,
+        default=Path("lrlib-course"),
+        help="where your copy of the notebooks lives (default: %(default)s)",
+    )
+    lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+
+    report = commands.add_parser(
+        "report",
+        help="analyse your own table and write one HTML page",
+        description="Predict one column of a table from the others, and write one HTML page.",
+    )
+    report.add_argument("file", metavar="FILE", type=Path, help="a CSV, TSV or xlsx file")
+    add = report.add_argument
+    add("--target", metavar="COLUMN", required=True, help="the column to predict")
+    add("-o", "--output", metavar="OUT.html", type=Path, help="default: FILE's name + -report.html")
+
+    add = report.add_argument_group("analysis (each may be given several times)").add_argument
+    for flag, metavar, meaning in (
+        ("--positive", "CLASS", "the class to detect; all others then form one class"),
+        ("--leave-out", "COLUMN", "do not use this column"),
+        ("--keep", "COLUMN", "use this column although it looks like an id, a date or free text"),
+        ("--categorical", "COLUMN", "this column's numbers are codes for categories"),
+    ):
+        add(flag, metavar=metavar, action="append", default=[], help=meaning)
+
+    add = report.add_argument_group("reading (needed only when a message asks)").add_argument
+    add("--header", action=argparse.BooleanOptionalAction, help="whether there are column names")
+    add("--skip", metavar="N", type=int, help="the number of lines above the table")
+    add("--sep", metavar="CHAR", help="the separator: one character, or 'tab'")
+    add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="the text encoding, such as cp1252 or gbk")
+    add("--sheet", metavar="NAME", help="the workbook's sheet")
+    add("--fill", action="store_true", help="take the last cells of short rows as missing")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    passed_on: list[str] = []
+    if argv[:1] == ["lab"]:
+        # Cut at JupyterLab's first option, or the 9999 of `--port 9999` would be taken for DIR.
+        ours = ("--copy-only", "--help", "-h")
+        foreign = (i for i, word in enumerate(argv) if word.startswith("-") and word not in ours)
+        cut = next(foreign, len(argv))
+        passed_on = [word for word in argv[cut:] if word not in ours]
+        argv = argv[:cut] + [word for word in argv[cut:] if word in ours]
+    args = _parser().parse_args(argv)
+    try:
+        if args.command == "lab":
+            from lrlib.course import open_course
+
+            return open_course(args.directory, args.copy_only, passed_on)
+
+        from lrlib.report import write_report
+
+        reading = {name: getattr(args, name) for name in READING}
+        analysis = {name: getattr(args, name) for name in ANALYSIS}
+        write_report(args.file, args.target, args.output, reading, analysis)
+        return 0
+    except (OSError, ValueError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}."
+        print("lrlib:", " ".join(message.splitlines()), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
