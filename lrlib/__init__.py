@@ -21,6 +21,7 @@ _HOMES = {
     "LogisticRegression": "estimator",
     "regularization_path": "estimator",
     "SeparationWarning": "separation",
+    "CollinearityWarning": "separation",
     "trace": "solvers",
     "infer": "inference",
     "read_table": "tables",

@@ -1,18 +1,15 @@
 """The scikit-learn interface."""
 
 import warnings
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from lrlib.core import Array, softmax
 from lrlib.objective import Matrix, Objective
@@ -23,9 +20,43 @@ from lrlib.separation import (
     find_separation,
 )
 from lrlib.solvers import Settings, minimise
+from lrlib.solvers.hessians import MAX_STORED
+from lrlib.solvers.settings import require
+from lrlib.validation import check_features, check_labels, check_penalty, check_weights
 
 
 class LogisticRegression(ClassifierMixin, BaseEstimator):
+    """Logistic regression for two classes, and softmax regression for more.
+
+    It minimises J = (−ℓ + ((1 − l1_ratio)/2 · ‖w‖² + l1_ratio · ‖w‖₁) / C) / n, as scikit-learn
+    does. The intercept is not penalised.
+
+    Parameters
+    ----------
+    C : the inverse of the penalty's strength. np.inf means no penalty.
+    l1_ratio : 0 for L2, 1 for L1, and between them the elastic net.
+    fit_intercept : False holds the intercept at 0.
+    class_weight : None, "balanced", or a dict from label to weight.
+    solver : "auto" (Newton's method, with short cuts), "newton", "gd", "sgd" or "lbfgs" (no L1).
+    learning_rate : for gd and sgd. A number gives the textbook's steps on the columns as they
+        are. "auto" rescales the columns and adapts the rate, and gives gd momentum.
+    tol : the fit ends when Newton's method predicts that J can fall by less than about tol² · J.
+        "auto" is 1e-5 for auto and newton, 1e-6 for lbfgs, 1e-8 for gd and 1e-2 for sgd.
+    max_iter : "auto" is 200 for auto and newton, 5,000 for lbfgs, 20,000 for gd, and 1,000
+        epochs for sgd.
+    warm_start : start from the last fit.
+    random_state : seeds sgd's shuffling. The other solvers always give the same result.
+    batch_size : rows in each of sgd's steps.
+    keep_history : record every iterate in `history_`.
+
+    Attributes
+    ----------
+    coef_, intercept_ : of shapes (K, d) and (K,), where K is 1 for two classes.
+    classes_, n_iter_, n_features_in_, feature_names_in_ : as in scikit-learn.
+    converged_ : False if the fit stopped short or no estimate exists. A warning says which.
+    history_ : has the arrays coef, intercept, loss and passes, with the start first; or None.
+    """
+
     def __init__(
         self,
         C: float = 1.0,
@@ -55,69 +86,89 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         self.keep_history = keep_history
 
     def fit(self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        settings = Settings(
-            self.solver,
-            self.learning_rate,
-            self.tol,
-            self.max_iter,
-            self.batch_size,
-            self.random_state,
-            self.keep_history,
-        )
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
-        X = sparse.csr_array(X) if sparse.issparse(X) else X
-        check_classification_targets(y)
-        self.classes_, y = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("y has only one class.")
-        weight = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
-        if self.class_weight == "balanced":
-            weight = weight * (weight.sum() / len(self.classes_) / np.bincount(y, weight))[y]
-        elif self.class_weight:
-            weight = (
-                weight * np.array([self.class_weight.get(c, 1) for c in self.classes_.tolist()])[y]
-            )
-        objective = Objective.of(X, y, self.C, self.l1_ratio, weight, self.fit_intercept)
-        start = (
-            np.c_[self.coef_, self.intercept_]
-            if self.warm_start and hasattr(self, "coef_")
-            else None
-        )
-        fit = minimise(objective, start, settings)
+        """Fit to X, dense or sparse, and labels y. A weight of k counts as k copies of a row."""
+        check_penalty(self.C, self.l1_ratio)
+        for flag in "fit_intercept", "warm_start", "keep_history":
+            value = getattr(self, flag)
+            require(isinstance(value, bool | np.bool_), flag, value, "True or False")
+        settings = Settings(**{name: getattr(self, name) for name in Settings.__match_args__})
+        X = check_features(self, X, fitting=True)
+        classes, labels = check_labels(y, X.shape[0])
+        weight = check_weights(sample_weight, self.class_weight, classes, labels)
+        if weight is not None and not weight.all():
+            X, labels, weight = X[weight > 0], labels[weight > 0], weight[weight > 0]
+
+        objective = Objective.of(X, labels, self.C, self.l1_ratio, weight, self.fit_intercept)
+        fit = minimise(objective, self._start(objective), settings)
+        self.classes_, self.n_iter_ = classes, np.array([fit.n_iter])
         self.coef_, self.intercept_ = fit.theta[:, :-1].copy(), fit.theta[:, -1].copy()
-        self.n_iter_, self.converged_ = np.array([fit.n_iter]), not fit.trouble
-        if self.keep_history:
-            self.history_ = fit.history
-        if self.C == np.inf and (found := find_separation(X, y, self.fit_intercept)):
-            self.converged_ = False
-            warnings.warn(
-                f"Columns {found.columns} separate the classes. Use a finite C.",
-                SeparationWarning,
-                2,
-            )
-        elif fit.trouble:
-            warnings.warn(fit.trouble, ConvergenceWarning, 2)
+        self.history_ = fit.history
+
+        separated = np.isinf(self.C) and self._warn_if_ill_posed(X, labels, weight, settings)
+        if fit.trouble and (settings.fixed_rate or not separated):
+            warnings.warn(fit.trouble, ConvergenceWarning, stacklevel=2)
+        self.converged_ = not (fit.trouble or separated)
         return self
 
+    def _start(self, objective: Objective) -> Array | None:
+        if not (self.warm_start and hasattr(self, "coef_")):
+            return None
+        theta = np.c_[self.coef_, self.intercept_ * self.fit_intercept]
+        if theta.shape != objective.zeros().shape:
+            raise ValueError("warm_start needs as many columns and classes as the last fit had.")
+        return theta
+
+    def _warn_if_ill_posed(
+        self, X: Matrix, labels: NDArray[np.intp], weight: Array | None, settings: Settings
+    ) -> bool:
+        """Warn if there is no estimate, or more than one. Returns whether there is none."""
+        theta = None if settings.fixed_rate else np.c_[self.coef_, self.intercept_]
+        if found := find_separation(X, labels, self.fit_intercept, theta, weight):
+            message = (
+                f"{'Complete' if found.complete else 'Quasi-complete'} separation: the likelihood "
+                f"rises for ever as the coefficients of {self._name(found.columns)} grow, so they "
+                "have no finite estimate. Use a finite C, such as C=1, drop or merge those "
+                "columns, or for two classes use lrlib.infer(X, y, firth=True)."
+            )
+            warnings.warn(message, SeparationWarning, stacklevel=3)
+        elif X.shape[1] <= MAX_STORED:
+            columns = collinear_columns(X, self.fit_intercept)
+            if len(
+                columns := columns[self.coef_[:, columns].any(axis=0)]
+            ):  # constants are left out
+                message = (
+                    f"The coefficients of {self._name(columns)} are not unique, as those columns "
+                    "are collinear. The probabilities are right. Drop one, or use a finite C."
+                )
+                warnings.warn(message, CollinearityWarning, stacklevel=3)
+        return found is not None
+
+    def _name(self, columns: NDArray[np.intp]) -> str:
+        names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))[columns].tolist()
+        more = f" and {len(names) - 30} more" if len(names) > 30 else ""
+        return f"column{'s' * (len(names) > 1)} {', '.join(map(repr, names[:30]))}{more}"
+
     def decision_function(self, X: Matrix) -> Array:
-        check_is_fitted(self)
-        z = (
-            validate_data(self, X, accept_sparse="csr", reset=False) @ self.coef_.T
-            + self.intercept_
-        )
-        return z[:, 0] if z.shape[1] == 1 else z
+        """The scores Xw + b: the log-odds of classes_[1], or a column for each of many classes."""
+        if not hasattr(self, "coef_"):
+            check_is_fitted(self, "coef_")
+        z = self.coef_ @ check_features(self, X, fitting=False).T + self.intercept_[:, None]
+        return z[0] if len(z) == 1 else z.T
 
     def _class_scores(self, X: Matrix) -> Array:
         z = self.decision_function(X)
-        return np.c_[np.zeros(len(z)), z] if z.ndim == 1 else z
+        return np.array([np.zeros(len(z)), z]).T if z.ndim == 1 else z
 
     def predict_proba(self, X: Matrix) -> Array:
+        """Each row's probability of each of classes_."""
         return softmax(self._class_scores(X))
 
     def predict_log_proba(self, X: Matrix) -> Array:
+        """Their logarithms, which stay finite where a probability rounds to 0."""
         return log_softmax(self._class_scores(X), axis=1)
 
     def predict(self, X: Matrix) -> NDArray[Any]:
+        """Each row's most probable class."""
         best = self._class_scores(X).argmax(axis=1)
         return self.classes_[best]
 
@@ -130,6 +181,17 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
 def regularization_path(
     X: Matrix, y: ArrayLike, Cs: ArrayLike, l1_ratio: float = 0.0
 ) -> tuple[Array, Array]:
+    """Coefficients (len(Cs), K, d) and intercepts (len(Cs), K), in the order of Cs.
+
+    The fits run from the strongest penalty to the weakest, each starting where the last ended.
+    """
+    Cs = np.asarray(Cs, dtype=float)
+    require(Cs.ndim == 1 and len(Cs), "Cs", Cs, "a list of one or more values of C")
     model = LogisticRegression(l1_ratio=l1_ratio, warm_start=True)
-    fits = [(model.set_params(C=C).fit(X, y).coef_, model.intercept_) for C in np.asarray(Cs)]
-    return np.array([f[0] for f in fits]), np.array([f[1] for f in fits])
+    features = check_features(LogisticRegression(), X, fitting=True)
+    labels = check_labels(y, features.shape[0])[1]
+    fits = {}
+    for model.C in np.unique(Cs).tolist():
+        model.fit(X if np.isinf(model.C) else features, labels)  # its warnings name X's columns
+        fits[model.C] = model.coef_, model.intercept_
+    return np.array([fits[C][0] for C in Cs]), np.array([fits[C][1] for C in Cs])

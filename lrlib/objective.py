@@ -4,6 +4,7 @@ The parameters are one array, theta, with a row for each of K scores: d weights,
 Two classes need one score (K = 1), and more need one each. Scores and residuals have shape (K, n).
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -14,10 +15,10 @@ from scipy import sparse
 
 from lrlib.core import Array, soft_threshold
 
-Matrix = Any  # a NumPy array or a SciPy sparse array, of float64
+Matrix = Any  # a NumPy array or a SciPy CSR array, of float64
 Mask = NDArray[np.bool_]
 
-BLOCK = 2**17  # this many numbers fit in the processor's cache
+BLOCK = 2**16  # this many numbers fit in the processor's cache
 
 
 class Point(NamedTuple):
@@ -75,12 +76,25 @@ class Objective:
     def zeros(self) -> Array:
         return np.zeros((len(self.Y), len(self.l1)))
 
+    def entries(self) -> Mask:
+        """The entries of theta that are fitted."""
+        fitted = self.zeros() == 0
+        fitted[:, -1] = self.fit_intercept
+        return fitted
+
     def rows(self, chosen: NDArray[np.intp]) -> Self:
         """An estimate of J from some of the rows."""
-        share = self.share[chosen]
+        share = self.share[chosen] * (len(self.share) / len(chosen))
         offset = None if self.offset is None else self.offset[chosen]
         X, Y = self.X[chosen], self.Y[:, chosen]
-        return replace(self, X=X, Y=Y, share=share / share.sum(), offset=offset, passes=0)
+        return replace(self, X=X, Y=Y, share=share, offset=offset, passes=0)
+
+    def columns(self, used: Mask) -> Self:
+        """J with the other columns of theta held at 0. The intercept must be among those used."""
+        if used.all():
+            return self
+        X = self.X[:, np.flatnonzero(used[:-1])]
+        return replace(self, X=X, l1=self.l1[used], l2=self.l2[used])
 
     def scores(self, theta: Array) -> Array:
         """Xw + b."""
@@ -120,45 +134,41 @@ class Objective:
         size = np.abs(residual)
         return size * (1 - size)
 
-    def response(self, residual: Array, dz: Array) -> Array:
-        """How the residuals move when the scores move by a small dz: (diag(p) − ppᵀ) dz."""
-        if len(dz) == 1:
-            return self.curvature(residual) * dz
-        p = residual + self.Y
-        dz = dz - (self.Y * dz).sum(axis=0)  # changes nothing, but keeps the digits when p ≈ y
-        return p * (dz - (p * dz).sum(axis=0))
-
     def hessian(self, residual: Array, free: Mask) -> Array:
-        """The second derivatives of J by the entries theta[free]."""
-        self.passes += 1
+        """The second derivatives of J by the entries theta[free]: Xᵀ (diag(p) − ppᵀ) X + l2."""
         classes, columns = np.nonzero(free)
-        H = np.zeros((len(columns), len(columns)))
-        if len(free) > 1:
-            p = (residual + self.Y) * np.sqrt(self.share)
-            H -= self._gram(columns, p, classes)
-        for k, root in enumerate(np.sqrt(self.curvature(residual) * self.share)):
-            own = slice(*np.searchsorted(classes, [k, k + 1]))
-            H[own, own] = self._gram(columns[own], root[None], np.zeros(1, int))
-        H.flat[:: len(H) + 1] += self.l2[columns]
+        curvature = self.curvature(residual) * self.share
+        H = np.diag(self.l2[columns])
+        for rows, block in self._blocks(max(BLOCK // free.size, 512)):
+            if len(free) == 1:
+                A = block if free.all() else block[:, columns]
+                A *= np.sqrt(curvature[:, rows].T)
+                H += A.T @ A
+            else:
+                A = block.T[columns]
+                p = (residual[:, rows] + self.Y[:, rows]) * np.sqrt(self.share[rows])
+                B = A * p[classes]
+                within = (A * curvature[classes, rows]) @ block
+                H += np.where(classes[:, None] == classes, within[:, columns], -(B @ B.T))
         return H
 
-    def _gram(self, columns: NDArray[np.intp], factors: Array, which: NDArray[np.intp]) -> Array:
-        """AᵀA, where A is [X 1][:, columns] times factors[which]ᵀ, entry by entry."""
-        n, d = self.X.shape
-        gram = np.zeros((len(columns), len(columns)))
-        height = max(BLOCK // max(len(columns), 1), 1024)
-        for start in range(0, n, height):
+    def hessian_times(self, residual: Array, v: Array) -> Array:
+        """Hv, for a v shaped like theta, without building H."""
+        dz = self.scores(v)
+        if len(dz) == 1:
+            change = self.curvature(residual) * dz
+        else:
+            p = residual + self.Y
+            dz -= (self.Y * dz).sum(axis=0)  # changes nothing, but keeps the digits when p ≈ y
+            change = p * (dz - (p * dz).sum(axis=0))
+        return self.chain(change) + self.l2 * v
+
+    def _blocks(self, height: int) -> Iterator[tuple[slice, Array]]:
+        """X with a column of ones, a few rows at a time, so that it is never copied whole."""
+        for start in range(0, len(self.share), height):
             rows = slice(start, start + height)
-            A = (
-                self.X[rows][:, np.minimum(columns, d - 1)]
-                if d
-                else np.ones((n, len(columns)))[rows]
-            )
-            A = A.toarray() if sparse.issparse(A) else A
-            A[:, columns == d] = 1
-            A *= factors[which, rows].T
-            gram += A.T @ A
-        return gram
+            part = self.X[rows].toarray() if sparse.issparse(self.X) else self.X[rows]
+            yield rows, np.concatenate([part, np.ones((len(part), 1))], axis=1)
 
 
 def _two_classes(z: Array, Y: Array) -> tuple[Array, Array]:
@@ -176,3 +186,10 @@ def _many_classes(z: Array, Y: Array) -> tuple[Array, Array]:
     rivals = np.exp(lead - top) * (1 - Y)
     total = rivals.sum(axis=0)
     return top + np.log1p(total + np.expm1(-top)), (rivals - Y * total) / (total + np.exp(-top))
+
+
+def sum_of_squares(X: Matrix, weights: Array) -> Array:
+    """Σ_i weights_i · X_ij², for each column j."""
+    if sparse.issparse(X):
+        return weights @ sparse.csr_array((X.data**2, X.indices, X.indptr), shape=X.shape)
+    return np.einsum("i,ij,ij->j", weights, X, X)

@@ -1,4 +1,8 @@
-"""Whether an unpenalised estimate exists, and whether it is unique."""
+"""Whether an unpenalised estimate exists, and whether it is unique.
+
+A margin is the lead of a row's own class over one rival class. The data are separated if some
+direction of theta raises a margin and lowers none: then the likelihood rises along it for ever.
+"""
 
 from typing import NamedTuple
 
@@ -9,7 +13,10 @@ from scipy import sparse
 from lrlib.core import Array
 from lrlib.objective import Mask, Matrix, Objective
 from lrlib.solvers import minimise
+from lrlib.solvers.hessians import MAX_STORED
 from lrlib.units import standardise
+
+NEGLIGIBLE = 1e-6  # of a unit vector: the rest is rounding
 
 
 class SeparationWarning(UserWarning):
@@ -24,52 +31,113 @@ class Separation(NamedTuple):
     rows: Mask  # which rows are predicted perfectly
     columns: NDArray[np.intp]  # the columns whose coefficients have no finite estimate
     direction: Array  # shaped like theta: the likelihood rises for ever along it
-    complete: bool
+    complete: bool  # whether that is every row
 
 
 def find_separation(
-    X: Matrix, y: ArrayLike, fit_intercept: bool = True, theta: Array | None = None
+    X: Matrix,
+    y: ArrayLike,
+    fit_intercept: bool = True,
+    theta: Array | None = None,
+    sample_weight: Array | None = None,
 ) -> Separation | None:
-    from scipy.optimize import linprog
-
-    objective, units = standardise(Objective.of(X, y, fit_intercept=fit_intercept))
-    residual = objective.at(
-        minimise(objective).theta if theta is None else units.enter(theta)
-    ).residual
-    if np.abs(residual).min() > 1e-7:
+    """How the labels 0, 1, 2 and so on are separated, if they are. A fitted theta saves time."""
+    objective, units = standardise(Objective.of(X, y, np.inf, 0, sample_weight, fit_intercept))
+    point = objective.at(minimise(objective, None if theta is None else units.enter(theta)).theta)
+    rivals = (objective.Y == 0) | (len(objective.Y) == 1)  # one entry for each margin
+    # The fit has made every margin that can rise all but certain, so only those are suspects.
+    suspects = rivals & (np.abs(point.residual) * objective.share < 1e-9)
+    if not suspects.any():
         return None
-    K, n = objective.Y.shape
-    X1 = sparse.hstack(
-        [sparse.csr_array(objective.X), np.full((n, 1), float(fit_intercept))]
-    ).tocsr()
-    if K == 1:
-        rows, contrast = np.arange(n), 2 * objective.Y - 1
+    if np.abs(point.residual).max() < 0.4:  # the fit itself gets every row right
+        won, direction, extent = rivals, point.theta, point.theta != 0
     else:
-        rivals, rows = np.nonzero(objective.Y == 0)
-        contrast = objective.Y[:, rows] - np.eye(K)[:, rivals]
-    A = sparse.hstack([sparse.diags_array(c) @ X1[rows] for c in contrast]).tocsr()
-    m, p = A.shape
-    result = linprog(
-        np.r_[np.zeros(p), -np.ones(m)],
-        sparse.hstack([-A, sparse.eye_array(m)]),
-        np.zeros(m),
-        bounds=[(None, None)] * p + [(0, 1)] * m,
-    )
-    won = result.x[p:] > 0.5
+        won, direction, extent = _rising_margins(objective, point.theta, rivals, suspects)
     if not won.any():
         return None
-    direction = result.x[:p].reshape(K, -1)
-    columns = np.flatnonzero(np.abs(direction[:, :-1]).max(axis=0) > 1e-8)
-    return Separation(
-        np.bincount(rows[~won], minlength=n) == 0, columns, units.leave(direction), bool(won.all())
-    )
+    rows = (won == rivals).all(axis=0)
+    columns = np.flatnonzero(extent[:, :-1].any(axis=0))
+    return Separation(rows, columns, units.leave(direction), bool(rows.all()))
 
 
 def collinear_columns(X: Matrix, fit_intercept: bool = True) -> NDArray[np.intp]:
     """The columns that are exact combinations of other columns and the intercept."""
-    objective, _ = standardise(Objective.of(X, np.zeros(X.shape[0]), fit_intercept=fit_intercept))
-    free = objective.zeros() == 0
-    free[:, -1] = fit_intercept
-    values, vectors = np.linalg.eigh(objective.hessian(objective.Y + 0.5, free))
-    null = vectors[: X.shape[1], values <= 1e-14 * values[-1]]
-    return np.flatnonzero(np.linalg.norm(null, axis=1) > 1e-6)
+    n, d = X.shape
+    objective, _ = standardise(Objective.of(X, np.zeros(n), fit_intercept=fit_intercept))
+    flat, _ = _flat_directions(objective, np.full((1, n), 0.5))
+    return np.flatnonzero(np.linalg.norm(flat[:d], axis=1) > NEGLIGIBLE)
+
+
+def _rising_margins(
+    objective: Objective, theta: Array, rivals: Mask, suspects: Mask
+) -> tuple[Mask, Array, Mask]:
+    """The margins that can rise, a direction that raises them all, and the entries it moves."""
+    won = np.zeros_like(rivals)
+    if theta.size > MAX_STORED:  # too many columns to narrow the search
+        won[rivals], direction = _linear_program(_margins(objective, rivals))
+        direction = direction.reshape(theta.shape)
+        return won, direction, np.abs(direction) > NEGLIGIBLE
+    # Such a direction leaves the other margins alone. In ordinary data none does.
+    if len(theta) == 1:
+        residual = np.where(suspects, 0.0, 0.5)
+    else:
+        residual = ~suspects / (~suspects).sum(axis=0) - objective.Y
+    flat, scale = _flat_directions(objective, residual)
+    if not flat.size:
+        return won, theta, theta != 0
+    A = _margins(objective, suspects) @ sparse.diags_array(1 / scale)
+    B = A @ flat / (np.sqrt((A**2).sum(axis=1))[:, None] + 1e-300)
+    moves = np.linalg.norm(B, axis=1) > NEGLIGIBLE
+    B = B[moves] / np.linalg.norm(B[moves], axis=1, keepdims=True)
+    mixture = flat.T @ (theta.ravel() * scale)  # the way that the fit was heading
+    rises = B @ mixture > NEGLIGIBLE * np.linalg.norm(mixture)
+    if not rises.all():
+        rises, mixture = _linear_program(B)
+    won.flat[np.flatnonzero(suspects)[moves][rises]] = True
+    span = _projector(B) - _projector(B[~rises])  # moves the rising margins, and no others
+    extent = np.linalg.norm(flat @ span, axis=1) > NEGLIGIBLE
+    direction = flat @ (span @ mixture) * extent / scale
+    return won, direction.reshape(theta.shape), extent.reshape(theta.shape)
+
+
+def _flat_directions(objective: Objective, residual: Array) -> tuple[Array, Array]:
+    """The Hessian's null space, as orthonormal columns in units of theta × scale, and scale."""
+    fitted = objective.entries()
+    H = objective.hessian(residual, fitted)
+    scale = np.ones(fitted.size)
+    scale[fitted.ravel()] = root = np.sqrt(H.diagonal()) + (H.diagonal() == 0)
+    values, vectors = np.linalg.eigh(H / root / root[:, None])
+    null = values <= 1e-14 * max(values[-1], 4)
+    flat = np.zeros((fitted.size, null.sum()))
+    flat[fitted.ravel()] = vectors[:, null]
+    return flat, scale
+
+
+def _projector(B: Array) -> Array:
+    """Onto the span of B's rows."""
+    values, vectors = np.linalg.eigh(B.T @ B)
+    basis = vectors[:, values > NEGLIGIBLE**2 * values[-1]]
+    return basis @ basis.T
+
+
+def _margins(objective: Objective, chosen: Mask) -> Matrix:
+    """A sparse matrix whose product with theta, flattened, is the chosen margins."""
+    rival, rows = np.nonzero(chosen)
+    Y = objective.Y[:, rows]
+    signs = 2 * Y - 1 if len(Y) == 1 else Y - np.eye(len(Y))[:, rival]
+    ones = np.full((len(rows), 1), float(objective.fit_intercept))
+    X = sparse.hstack([sparse.csr_array(objective.X[rows]), ones])
+    return sparse.hstack([sparse.diags_array(sign) @ X for sign in signs], format="csr")
+
+
+def _linear_program(A: Matrix) -> tuple[Mask, Array]:
+    """The v with Av ≥ 0 that makes the most entries of Av positive, and which those are."""
+    from scipy.optimize import linprog  # slow to import
+
+    m, p = A.shape  # maximise Σ t, where 0 ≤ t ≤ 1 and t ≤ Av
+    constraints = sparse.hstack([-sparse.csr_array(A), sparse.eye_array(m)])
+    bounds = [(None, None)] * p + [(0, 1)] * m
+    result = linprog(np.r_[np.zeros(p), -np.ones(m)], constraints, np.zeros(m), bounds=bounds)
+    if not result.success:
+        raise RuntimeError(f"Could not tell whether the classes are separated: {result.message}")
+    return result.x[p:] > 0.5, result.x[:p]

@@ -1,13 +1,13 @@
 """A change of units that leaves J's values alone, and makes its minimum easier to find."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from lrlib.core import Array
-from lrlib.objective import Objective
+from lrlib.objective import Matrix, Objective, sum_of_squares
 
 
 class Units(NamedTuple):
@@ -15,6 +15,10 @@ class Units(NamedTuple):
 
     centre: Array
     scale: Array
+
+    @classmethod
+    def unchanged(cls, d: int) -> Self:
+        return cls(np.zeros(d), np.ones(d))
 
     def enter(self, theta: Array) -> Array:
         """The parameters that give the same scores from the new columns."""
@@ -29,20 +33,47 @@ class Units(NamedTuple):
 def standardise(objective: Objective) -> tuple[Objective, Units]:
     """The same problem on columns of like size, near 0. The penalty is rescaled to match."""
     X = objective.X
-    n, d = X.shape
-    centre = np.zeros(d)
+    centre = _middle(X) if objective.fit_intercept else np.zeros(X.shape[1])
     if sparse.issparse(X):
-        full = np.flatnonzero(np.bincount(X.indices, minlength=d) > n / 2)
-        if objective.fit_intercept and len(full):
-            centre[full] = np.median(X[:: n // 32 + 1][:, full].toarray(), axis=0)
-            X = X - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(centre[None])
-    elif objective.fit_intercept:
-        centre = np.median(X[:: n // 32 + 1], axis=0)
+        X = X - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(centre[None])
+        peak = abs(X).max(axis=0).toarray().ravel()
+    else:
         X = X - centre
-    scale = np.sqrt(objective.share @ X**2 + 4 * objective.l2[:-1])
-    scale[scale == 0] = 1
-    X = X @ sparse.diags_array(1 / scale) if sparse.issparse(X) else X / scale
+        peak = np.maximum(X.max(axis=0), -X.min(axis=0))
+    varies = peak > 1e-13 * np.abs(centre)  # anything less is rounding in a constant column
+    peak[~varies] = 1
+    _multiply_columns(X, varies / peak)  # first, so that the squares cannot overflow
+    spread = peak * np.sqrt(sum_of_squares(X, objective.share))
+    scale = np.where(varies, np.hypot(spread, 2 * np.sqrt(objective.l2[:-1])), 1)
+    _multiply_columns(X, peak / scale)
     by = np.append(scale, 1)
-    return replace(objective, X=X, l1=objective.l1 / by, l2=objective.l2 / by / by), Units(
-        centre, scale
-    )
+    l1, l2 = objective.l1 / by, objective.l2 / by / by
+    return replace(objective, X=X, l1=l1, l2=l2), Units(centre, scale)
+
+
+def is_tame(X: Matrix) -> bool:
+    """Whether Newton's method, which minds units only through rounding, can take X as it is."""
+    if sparse.issparse(X):
+        size = np.abs(X.data)
+        return not _middle(X).any() and bool(np.all((size < 1e50) & (size > 1e-50)))
+    few = X[:: len(X) // 32 + 1]
+    size, spread = np.abs(few).max(axis=0), np.ptp(few, axis=0)
+    return bool(np.all((size == 0) | (size < 30 * spread) & (size < 1e50) & (size > 1e-50)))
+
+
+def _middle(X: Matrix) -> Array:
+    """A rough median of each column: a value that it holds, so a constant column becomes all 0."""
+    n, d = X.shape
+    if sparse.issparse(X):  # only a column that is mostly full can have a median other than 0
+        full, middle = np.flatnonzero(np.bincount(X.indices, minlength=d) > n / 2), np.zeros(d)
+        middle[full] = _middle(X[:: n // 32 + 1][:, full].toarray())
+        return middle
+    few = np.sort(X[:: n // 32 + 1], axis=0)
+    return few[len(few) // 2]
+
+
+def _multiply_columns(X: Matrix, factors: Array) -> None:
+    if sparse.issparse(X):
+        X.data *= factors[X.indices]
+    else:
+        X *= factors

@@ -1,28 +1,21 @@
 """Runs a method: when to stop, what to record, and what went wrong."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
-from numbers import Integral, Real
-from typing import Any, NamedTuple
+from math import isfinite
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lrlib.core import Array, regularized_loss
 from lrlib.objective import Objective, Point
-from lrlib.solvers.gradient import accelerated_gd, gd, lbfgs, safe_rate, sgd
-from lrlib.solvers.newton import newton, newton_step
-from lrlib.units import standardise
+from lrlib.solvers.gradient import safe_rate
+from lrlib.solvers.newton import newton
+from lrlib.solvers.settings import Settings
+from lrlib.solvers.threads import fitting_threads
+from lrlib.units import Units, is_tame, standardise
 
-# Each solver's own tol and max_iter.
-DEFAULTS = {
-    "auto": (1e-6, 200),
-    "newton": (1e-6, 200),
-    "lbfgs": (1e-6, 2000),
-    "gd": (1e-8, 20_000),
-    "sgd": (1e-2, 1000),
-}
+FINEST = 1e-10  # rounding hides a smaller distance
 
 
 class History(NamedTuple):
@@ -38,105 +31,82 @@ class Fit(NamedTuple):
     theta: Array
     loss: float
     n_iter: int
-    trouble: str  # why the fit did not converge and what to try; empty if it did
+    trouble: str  # why the fit did not converge, and what to try; empty if it did
     history: History | None
 
 
-@dataclass
-class Settings:
-    solver: str = "auto"
-    learning_rate: Any = "auto"
-    tol: Any = "auto"
-    max_iter: Any = "auto"
-    batch_size: int = 32
-    random_state: Any = None
-    keep_history: bool = False
-
-    def __post_init__(self) -> None:
-        if self.solver not in list(DEFAULTS):
-            raise ValueError(f"solver must be one of {list(DEFAULTS)}; got {self.solver!r}.")
-        tol, max_iter = DEFAULTS[self.solver]
-        self.tol = tol if self.tol == "auto" else self.tol
-        self.max_iter = max_iter if self.max_iter == "auto" else self.max_iter
-        rate = self.learning_rate
-        if rate != "auto" and not (isinstance(rate, Real) and 0 < float(rate) < np.inf):
-            raise ValueError(f"learning_rate must be 'auto' or a number above 0; got {rate!r}.")
-        if not (isinstance(self.tol, Real) and float(self.tol) >= 0):
-            raise ValueError(f"tol must be 'auto' or a number, 0 or more; got {self.tol!r}.")
-        if not (isinstance(self.max_iter, Integral) and int(self.max_iter) >= 0):
-            raise ValueError(f"max_iter must be a whole number, 0 or more; got {self.max_iter!r}.")
-        if not (isinstance(self.batch_size, Integral) and self.batch_size >= 1):
-            raise ValueError(f"batch_size must be a whole number above 0; got {self.batch_size!r}.")
-
-
-def _iterates(
-    objective: Objective, point: Point, settings: Settings, textbook: bool
-) -> Iterator[tuple[Point, float]]:
-    solver, rate = settings.solver, settings.learning_rate
-    if solver in ("auto", "newton"):
-        return newton(objective, point)
-    if solver == "lbfgs":
-        if objective.has_l1:
-            raise ValueError("lbfgs needs a smooth objective: use l1_ratio=0 or solver='auto'.")
-        points = lbfgs(objective, point, settings.max_iter)
-    elif solver == "gd" and not textbook:
-        points = accelerated_gd(objective, point)
-    else:
-        rate = safe_rate(objective) if rate == "auto" else rate
-        if solver == "gd":
-            points = gd(objective, point, rate)
-        else:
-            rng = np.random.default_rng(settings.random_state)
-            points = sgd(objective, point, rate, settings.batch_size, rng, 0 if textbook else 0.2)
-    return ((point, np.inf) for point in points)
-
-
-def _history(thetas: Array, losses: ArrayLike, passes: ArrayLike) -> History:
-    thetas = thetas[:, 0] if thetas.shape[1] == 1 else thetas
-    return History(thetas[..., :-1], thetas[..., -1], np.array(losses), np.array(passes) - 1.0)
-
-
-@np.errstate(all="ignore")
+@np.errstate(all="ignore")  # a step that overflows is caught by its J
 def minimise(
     objective: Objective, start: Array | None = None, settings: Settings | None = None
 ) -> Fit:
     """Minimise J. The start and the result are in the caller's units."""
-    settings = settings or Settings()
-    textbook = settings.solver in ("gd", "sgd") and settings.learning_rate != "auto"
-    theta = objective.zeros() if start is None else start
-    units = None
-    if not textbook:
+    with fitting_threads(objective):
+        return _minimise(objective, start, settings or Settings())
+
+
+def _minimise(objective: Objective, start: Array | None, settings: Settings) -> Fit:
+    if settings.fixed_rate or (settings.solver in ("auto", "newton") and is_tame(objective.X)):
+        units = Units.unchanged(objective.X.shape[1])
+    else:
         objective, units = standardise(objective)
-        theta = units.enter(theta)
-    point = first = objective.at(theta)
+    point = objective.at(objective.zeros() if start is None else units.enter(start))
     path = [(point.theta, point.loss, objective.passes)]
-    tol, n_iter, next_check, distance = max(settings.tol, 1e-10), 0, 0.0, np.inf
-    for new, distance in islice(_iterates(objective, point, settings, textbook), settings.max_iter):
-        if not np.isfinite(new.loss):
+    tol = max(settings.tol, FINEST)
+    n_iter, rises, next_check, distance = 0, 0, 0.0, np.inf
+    for new, distance in islice(settings.iterates(objective, point), settings.max_iter):
+        fall = point.loss - new.loss
+        rises += not fall >= -1e-10 * point.loss
+        if not isfinite(new.loss):
             break
-        stalled = abs(point.loss - new.loss) <= (tol**2 + 1e-14) * new.loss
         point, n_iter = new, n_iter + 1
         if settings.keep_history:
             path.append((point.theta, point.loss, objective.passes))
-        if distance == np.inf and stalled and n_iter >= next_check:
-            distance = np.sqrt(abs(newton_step(objective, point)[1]) / point.loss)
-            next_check = 1.1 * n_iter
-        if distance <= tol or (not objective.penalised and point.loss < 1e-12):
+        # Slow progress may mean a narrow valley, so ask Newton how far there is to go.
+        slow = (
+            settings.solver not in ("auto", "newton") and abs(fall) <= (tol**2 + 1e-14) * new.loss
+        )
+        if slow and n_iter >= next_check:
+            distance, next_check = _distance(objective, point), 1.2 * n_iter
+        if distance <= tol or (point.loss < 1e-12 and not objective.penalised):
             break
-    if distance > tol:
-        distance = np.sqrt(abs(newton_step(objective, point)[1]) / point.loss)
-    trouble = ""
-    if not distance <= max(tol, 1e-7):
-        trouble = f"The fit stopped short after {n_iter} iterations. Raise max_iter, or use solver='auto'."
-        if point.loss > first.loss:
-            trouble = "The fit diverged. Try a smaller learning_rate, or 'auto'."
-    thetas, losses, passes = zip(*path, strict=True)
-    leave = units.leave if units else np.asarray
-    history = _history(leave(np.array(thetas)), losses, passes) if settings.keep_history else None
-    theta = leave(point.theta)
-    if len(theta) > 1:
-        theta = theta - theta.mean(axis=0) * (objective.l1 == 0)
+    else:  # the iterations ran out, or rounding ended them
+        distance = _distance(objective, point)
+        tol = tol if n_iter == settings.max_iter else max(tol, 1e-6)
+    trouble = "" if distance <= tol else _advice(settings, n_iter, rises)
+    theta = units.leave(point.theta)
+    if len(theta) > 1:  # softmax ignores what all classes share, so take it away where L1 allows
+        theta -= theta.mean(axis=0) * (objective.l1 == 0)
+    history = _history(path, units) if settings.keep_history else None
     return Fit(theta, point.loss, n_iter, trouble, history)
+
+
+def _distance(objective: Objective, point: Point) -> float:
+    """How far the minimum is, by one Newton step that is not taken and not counted."""
+    passes = objective.passes
+    if not is_tame(objective.X):
+        problem, units = standardise(objective)
+        return next(newton(problem, problem.at(units.enter(point.theta))))[1]
+    distance = next(newton(objective, objective.at(point.theta)))[1]
+    objective.passes = passes
+    return distance
+
+
+def _advice(settings: Settings, n_iter: int, rises: int) -> str:
+    if settings.fixed_rate and rises > (n_iter / 4 if settings.solver == "sgd" else 0):
+        return (
+            f"learning_rate={settings.learning_rate:g} is too large: the loss went up and the fit "
+            "did not converge. Try a tenth of it, scale the columns, or use learning_rate='auto'."
+        )
+    remedies = ["a larger max_iter"] if n_iter == settings.max_iter else []
+    remedies += ["learning_rate='auto'"] * settings.fixed_rate
+    remedies += ["a smaller C" if settings.solver in ("auto", "newton") else "solver='auto'"]
+    return f"The fit did not converge in {n_iter} iterations. Try {' or '.join(remedies)}."
+
+
+def _history(path: list[tuple[Array, float, float]], units: Units) -> History:
+    thetas, losses, passes = (np.array(column, dtype=float) for column in zip(*path, strict=True))
+    thetas = units.leave(thetas[:, 0] if thetas.shape[1] == 1 else thetas)
+    return History(thetas[..., :-1], thetas[..., -1], losses, passes - passes[0])
 
 
 @np.errstate(all="ignore")
@@ -153,19 +123,25 @@ def trace(
     start: tuple[ArrayLike, float] | None = None,
     random_state: int | None = 0,
 ) -> History:
-    """The path of a textbook method on the columns as given, for labels in {0, 1}."""
+    """The path of a textbook method on the columns as given, for labels in {0, 1}.
+
+    The solver is "gd", "sgd" (one entry an epoch), "newton" or "lbfgs". It starts from (w, b), or
+    from zeros, and ends early only at the minimum or when J overflows. A rate of "auto" is 1/L.
+    """
     X = np.asarray(X, dtype=float)
     w, b = (np.zeros(X.shape[1:]), 0.0) if start is None else start
-    regularized_loss(w, b, X, y, C, l1_ratio)  # for its checks
-    settings = Settings(solver, learning_rate, "auto", steps, batch_size, random_state)
+    if not isfinite(regularized_loss(w, b, X, y, C, l1_ratio)):  # which also checks the input
+        raise ValueError("X or the start contains NaN or infinity.")
     objective = Objective.of(X, np.ravel(y), C, l1_ratio)
+    if learning_rate == "auto" and solver in ("gd", "sgd"):
+        learning_rate = safe_rate(objective)
+    settings = Settings(solver, learning_rate, "auto", steps, batch_size, random_state)
     point = objective.at(np.append(w, b).astype(float)[None])
     path = [(point.theta, point.loss, objective.passes)]
-    for new, distance in islice(_iterates(objective, point, settings, True), steps):
-        if not np.isfinite(new.loss):
+    for point, distance in islice(settings.iterates(objective, point), steps):  # noqa: B020
+        if not isfinite(point.loss):
             break
-        path.append((new.theta, new.loss, objective.passes))
-        if distance < 1e-9:
+        path.append((point.theta, point.loss, objective.passes))
+        if distance <= FINEST:
             break
-    thetas, losses, passes = zip(*path, strict=True)
-    return _history(np.array(thetas), losses, passes)
+    return _history(path, Units.unchanged(X.shape[1]))

@@ -1,10 +1,8 @@
 """Methods that need only the gradient."""
 
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
-from scipy import sparse
 
 from lrlib.core import Array
 from lrlib.objective import Objective, Point
@@ -21,7 +19,7 @@ def accelerated_gd(objective: Objective, point: Point) -> Iterator[Point]:
     """The same with Nesterov's momentum, at a rate that follows the curvature."""
     ahead, rate, run = point, 1.0, 0
     while True:
-        new = objective.at(objective.prox(ahead.theta - rate * ahead.gradient, rate))
+        new = next(gd(objective, ahead, rate))
         move = new.theta - ahead.theta
         if rate * np.vdot(move, new.gradient - ahead.gradient) > np.vdot(move, move):
             rate /= 2  # the slope changed by more than this rate allows
@@ -39,48 +37,50 @@ def sgd(
     rate: float,
     batch_size: int,
     rng: np.random.Generator,
-    decay: float = 0.0,
+    adapt: bool = False,
 ) -> Iterator[Point]:
     """A gradient step for each shuffled mini-batch. Each iterate is the end of an epoch."""
     theta, n = point.theta, len(objective.share)
-    for epoch in count():
-        order, now = rng.permutation(n), rate / (1 + decay * epoch)
+    while True:
+        order = rng.permutation(n)
         for start in range(0, n, batch_size):
             batch = objective.rows(order[start : start + batch_size])
-            theta = objective.prox(theta - now * batch.at(theta).gradient, now)
-        yield objective.at(theta)
+            theta = objective.prox(theta - rate * batch.at(theta).gradient, rate)
+        # The epoch counts as one pass: this evaluation only reports on it.
+        before, point = point, objective.at(theta)
+        if adapt:  # J rises when the noise of the batches outweighs their progress
+            rate *= 1.05 if point.loss < before.loss else 0.7
+        yield point
 
 
 def lbfgs(objective: Objective, point: Point, steps: int) -> Iterator[Point]:
     """SciPy's L-BFGS, which learns the curvature from its last few gradients."""
-    from scipy.optimize import minimize
+    from scipy.optimize import minimize  # slow to import
 
-    shape, latest = point.theta.shape, point
-    path: list[tuple[Point, float]] = []
+    latest = point
 
     def evaluate(flat: Array) -> tuple[float, Array]:
         nonlocal latest
         if not np.array_equal(flat, latest.theta.ravel()):
-            latest = objective.at(flat.reshape(shape).copy())
+            latest = objective.at(flat.reshape(latest.theta.shape).copy())
         return latest.loss, latest.gradient.ravel()
 
     def record(_: Array) -> None:
-        path.append((latest, objective.passes))
+        path.append((latest._replace(residual=np.empty(0)), objective.passes))
 
-    options = {"maxiter": steps, "ftol": 0, "gtol": 0, "maxls": 50}
-    minimize(
-        evaluate, point.theta.ravel(), jac=True, method="L-BFGS-B", callback=record, options=options
-    )
-    for point, objective.passes in path:
-        yield point
+    # SciPy cannot pause, so it runs a stretch at a time, and the stretch is then replayed.
+    options = {"maxiter": min(steps, 200), "ftol": 0, "gtol": 0, "maxls": 50}
+    while True:
+        path: list[tuple[Point, float]] = []
+        start = point.theta.ravel()
+        minimize(evaluate, start, jac=True, method="L-BFGS-B", callback=record, options=options)
+        for point, objective.passes in path:
+            yield point
+        if len(path) < options["maxiter"]:
+            return
 
 
 def safe_rate(objective: Objective) -> float:
-    """1/L, where L bounds J's curvature everywhere: at this rate every gradient step descends."""
-    X = objective.X
-    if sparse.issparse(X):
-        top = (objective.share @ X**2).sum() + 1
-    else:
-        A = np.c_[X, np.ones(len(X))] * np.sqrt(objective.share)[:, None]
-        top = np.linalg.norm(A, 2) ** 2
-    return float(1 / (top / (4 if len(objective.Y) == 1 else 2) + objective.l2.max()))
+    """1/L, where L bounds the curvature of a two-class J: at this rate every step descends."""
+    steepest = objective.hessian(np.full(objective.Y.shape, 0.5), objective.entries())
+    return float(1 / np.linalg.eigvalsh(steepest)[-1])
