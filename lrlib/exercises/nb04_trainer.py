@@ -134,7 +134,7 @@ def _full_batch(
             lambda *given: sgd_epoch(*given[:-1], np.sort(given[-1]))
         ),
     },
-    hints=["Where does the loop use i?", "X[[i]] and y[[i]] are a data set of one row."],
+    hints=["Which rows does each step use?", "X[[i]] and y[[i]] are a data set of one row."],
     why="What makes it stochastic is that each step sees only one row, picked at random.",
 )
 def sgd_epoch(

@@ -2,5 +2,23 @@
 
 from lrlib.labs.controls import Choice, Slider, linear, logarithmic, player
 from lrlib.labs.lab import Lab
+from lrlib.labs.nb00_start import preview
+from lrlib.labs.nb01_odds import boundary, sigmoid_curve
+from lrlib.labs.nb02_likelihood import fit_by_hand
+from lrlib.labs.nb03_gradient import one_step
+from lrlib.labs.nb04_trainer import batch_size, learning_rate
+from lrlib.labs.nb05_l2 import regularization
+from lrlib.labs.nb06_l1 import coefficient_paths, penalty_shape
+from lrlib.labs.nb07_sklearn import versus
+from lrlib.labs.nb08_solvers import race
+from lrlib.labs.nb09_multiclass import digit_weights, two_schemes
+from lrlib.labs.nb10_decisions import class_weight, threshold
 
-__all__ = ["Choice", "Lab", "Slider", "linear", "logarithmic", "player"]
+# The tests and the slider benchmark go through this list.
+ALL = (
+    *(preview, sigmoid_curve, boundary, fit_by_hand, one_step, learning_rate, batch_size),
+    *(regularization, penalty_shape, coefficient_paths, versus, race, two_schemes, digit_weights),
+    *(threshold, class_weight),
+)
+
+__all__ = ["ALL", "Choice", "Lab", "Slider", "linear", "logarithmic", "player"]

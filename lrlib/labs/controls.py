@@ -47,8 +47,9 @@ def linear(label: str, low: float, high: float, step: float, start: float) -> Sl
 def logarithmic(label: str, low: float, high: float, start: float, per_decade: int = 10) -> Slider:
     """A slider in equal ratios, rounded to two digits."""
     count = round(np.log10(high / low) * per_decade) + 1
-    values = {float(f"{value:.2g}") for value in np.geomspace(low, high, count)}
-    return Slider(label, sorted(values), start, "{:,g}")
+    values = np.array([float(f"{value:.2g}") for value in np.geomspace(low, high, count)])
+    values[np.abs(np.log(values / start)).argmin()] = start
+    return Slider(label, np.unique(values).tolist(), start, "{:,g}")
 
 
 def player(label: str, last: int, start: int) -> Slider:

@@ -31,7 +31,7 @@ class Lab:
         if not sliders:
             raise ValueError("A lab needs at least one slider.")
         self.main = sliders[0]
-        self._scene = scene
+        self.scene = scene
         self._stages: dict[tuple[Any, ...], Stage] = {}
         self._stage({})
 
@@ -67,5 +67,5 @@ class Lab:
         choices = self._settings(Choice, values)
         key = tuple(choices.values())
         if key not in self._stages:
-            self._stages[key] = Stage(partial(self._scene, **choices), self._settings(Slider, {}))
+            self._stages[key] = Stage(partial(self.scene, **choices), self._settings(Slider, {}))
         return self._stages[key]

@@ -30,6 +30,7 @@ class Stage:
                 with suppress(Exception):
                     self._draw(**opening)
                 add_legend(figure)
+            figure.draw_without_rendering()  # axes of fixed aspect need two rounds of layout
             self.canvas.draw()
         self._background = self.canvas.copy_from_bbox(figure.bbox)
 

@@ -36,10 +36,11 @@ def add_panels(
 
 def add_legend(figure: Figure) -> None:
     """One legend for all the panels, underneath, where it can hide no data."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
-        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
-            entries[label] = handle
+        if ax.get_legend() is None:
+            handles, labels = ax.get_legend_handles_labels()
+            entries.update(zip(labels, handles, strict=True))
     for rows in range(1, len(entries) + 1):
         columns = -(-len(entries) // rows)
         legend = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)

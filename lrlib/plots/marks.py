@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
+from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
@@ -59,6 +61,13 @@ def outcomes(ax: Axes, x: ArrayLike, y: ArrayLike, names: Sequence[str], gap: fl
     x, y = np.ravel(x), np.ravel(y)
     repeats = np.tril((x[:, None] == x) & (y[:, None] == y), -1).sum(axis=1)
     classes(ax, np.c_[x, y + gap * repeats * (2 * y - 1)], y, names)
+
+
+def tiles(ax: Axes, values: Array) -> None:
+    """A table as unit squares: blue for −1, white for 0 and red for 1."""
+    corners = np.indices(np.add(values.shape, 1)).transpose(1, 2, 0)[..., ::-1]
+    colors = colormaps["RdBu_r"]((values.ravel() + 1) / 2)
+    ax.add_artist(QuadMesh(corners, facecolors=colors, antialiased=False))
 
 
 def grid(ax: Axes, size: int) -> Array:

@@ -1,0 +1,60 @@
+import numpy as np
+from matplotlib.figure import Figure
+from sklearn.linear_model import LogisticRegression
+
+from lrlib import plots
+from lrlib.labs.controls import linear, logarithmic
+from lrlib.labs.lab import Lab
+from lrlib.labs.scenery import BILLS, SEXES, scaled_adelies
+from lrlib.labs.stage import Draw
+from lrlib.solvers import trace
+
+STEPS = 100
+
+
+def versus() -> Lab:
+    """Our proximal gradient descent beside scikit-learn's saga."""
+    X, y = scaled_adelies()
+
+    def scene(figure: Figure) -> Draw:
+        plane, weights, gaps = plots.add_panels(
+            figure,
+            BILLS,
+            {"ylabel": "coefficient", "xlim": (-0.6, 2.6), "ylim": (-0.6, 3.2)},
+            {"xlabel": "our step", "ylabel": "largest gap", "yscale": "log", "ylim": (1e-9, 100)},
+            widths=(1.3, 0.8, 1),
+        )
+        plots.classes(plane, X, y, SEXES, ms=6)
+        weights.set_xticks(range(3), ["w₁", "w₂", "b"])
+        plots.guide(weights, y=0, ls="-")
+        gaps.set(xlim=(0, STEPS))
+        plots.guide(gaps, y=1e-6, label="6 decimals")
+        points = plots.grid(plane, 2)
+
+        def draw(C: float, learning_rate: float, l1_ratio: float) -> str:
+            run = trace(X, y, "gd", STEPS, C=C, l1_ratio=l1_ratio, learning_rate=learning_rate)
+            peer = LogisticRegression(
+                C=C, l1_ratio=l1_ratio, solver="saga", tol=1e-9, max_iter=5000, random_state=0
+            ).fit(X, y)
+            path, theirs = np.c_[run.coef, run.intercept], np.append(peer.coef_, peer.intercept_)
+            for theta, shift, look in (
+                (theirs, 0.17, {"color": plots.GOLD, "lw": 6, "label": "scikit-learn"}),
+                (path[-1], -0.17, {"color": plots.INK, "lw": 2, "label": "ours"}),
+            ):
+                plots.boundary(plane, points, points @ theta[:2] + theta[2], tint=False, **look)
+                plots.bars(weights, np.arange(3) + shift, theta, width=11, color=look["color"])
+            gap = np.abs(path - theirs).max(axis=1)
+            plots.line(gaps, range(len(gap)), gap, color=plots.PURPLE)
+            ours, peers = (", ".join(f"{v:.4f}" for v in theta) for theta in (path[-1], theirs))
+            apart = "below 1e-6" if gap[-1] < 1e-6 else f"{gap[-1]:.1e}"
+            return f"ours ({ours}); scikit-learn ({peers}); gap {apart}"
+
+        return draw
+
+    return Lab(
+        "Our boundary and coefficients beside scikit-learn's, and the gap closing step by step.",
+        scene,
+        C=logarithmic("C", 0.03, 100, start=0.1, per_decade=8),
+        learning_rate=logarithmic("learning rate", 0.03, 30, start=0.3),
+        l1_ratio=linear("l1_ratio", 0, 1, 0.05, start=0.5),
+    )

@@ -1,0 +1,30 @@
+"""Drawings that hold no data."""
+
+from lrlib.plots.canvas import chart
+from lrlib.plots.style import BLUE, GREY, INK, ORANGE
+
+
+def pipelines() -> None:
+    """Logistic regression above Adaline, stage by stage."""
+    stages = {"input": 0.0, "net input": 1.15, "activation": 2.75, "quantizer": 4.45}
+    models = [
+        ("Logistic\nregression", BLUE, "$p = \\sigma(z)$", "1 if $p \\geq 0.5$"),
+        ("Adaline", ORANGE, "$a = z$", "1 if $a \\geq 0.5$"),
+    ]
+    alt = "Both models go from input to net input, activation and quantizer. The activation differs."
+    with chart(alt, height=2.4, xlim=(-1.4, 5.2), ylim=(1.5, -0.9)) as ax:
+        ax.set_axis_off()
+        for stage, x in stages.items():
+            ax.text(x, -0.65, stage, ha="center", color=GREY)
+        for row, (name, color, activation, quantizer) in enumerate(models):
+            ax.text(-1.4, row, name, va="center", color=color, weight="bold")
+            texts = ["$x$", "$z = w \\cdot x + b$", activation, quantizer]
+            previous = None
+            for (stage, x), text in zip(stages.items(), texts, strict=True):
+                edge = {"ec": color, "lw": 2.5} if stage == "activation" else {"ec": INK}
+                box = {"boxstyle": "round,pad=0.5", "fc": "white", **edge}
+                label = ax.text(x, row, text, ha="center", va="center", bbox=box)
+                if previous:
+                    arrow = {"arrowstyle": "-|>", "color": INK, "shrinkA": 8, "shrinkB": 7}
+                    ax.annotate("", (0, 0.5), (1, 0.5), label, previous, arrowprops=arrow)
+                previous = label

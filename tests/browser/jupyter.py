@@ -1,0 +1,98 @@
+"""A real JupyterLab on loopback, and the moves that a reader makes in it."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+import nbformat
+
+QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+class Jupyter:
+    def __init__(self, root, url, token):
+        self.root, self.url, self.token = root, url, token
+
+    def write(self, name, *sources):
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, self.root / name)
+
+    def open(self, page, name):
+        workspace = secrets.token_hex(4)
+        page.goto(f"{self.url}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " === 'idle'"
+        )
+
+    def run(self, page, name):
+        self.open(page, name)
+        command(page, "notebook:run-all-cells")
+
+
+def command(page, name):
+    page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)
+
+
+def shut_down_kernel(page):
+    page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+def slider(lab, label):
+    label = lab.page.locator(f".widget-label:text-is('{label}')")
+    return lab.locator(".widget-slider").filter(has=label)
+
+
+@contextmanager
+def jupyterlab(folder):
+    """Serve folder/"root", with none of the user's own settings."""
+    root, settings = folder / "root", folder / "settings" / "@jupyterlab"
+    root.mkdir()
+    for path, values in {
+        "apputils-extension/notification": {"fetchNews": "false"},
+        "notebook-extension/tracker": {"windowingMode": "none"},  # every cell is in the page
+    }.items():
+        file = settings / f"{path}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(values))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    jupyter = Jupyter(root, f"http://127.0.0.1:{port}", secrets.token_hex(16))
+    homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTERLAB_WORKSPACES_DIR", "IPYTHONDIR"]
+    environment = {name: str(folder / name) for name in homes}
+    environment |= {"JUPYTERLAB_SETTINGS_DIR": str(settings.parent), "JUPYTER_TOKEN": jupyter.token}
+    arguments = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    arguments += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    with open(folder / "log", "w") as log:
+        server = subprocess.Popen(
+            [sys.executable, "-m", "jupyterlab", *arguments],
+            cwd=root,
+            env=os.environ | environment,
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        _wait_for(jupyter.url, folder / "log")
+        yield jupyter
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def _wait_for(url, log):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        try:
+            return direct.open(f"{url}/api").close()
+        except OSError:
+            time.sleep(0.1)
+    raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
