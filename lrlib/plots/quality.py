@@ -44,7 +44,7 @@ def plot_roc(
         true_positive_rate,
         color=COLORS[series % len(COLORS)],
         linestyle=LINES[series % len(LINES)],
-        label=area if label is None else f"{area}: {literal(label, 18)}",
+        label=area if label is None else f" {literal(label, 18)}, {area}",
     )
     ax.set(xlabel="false positive rate", ylabel="true positive rate")
     ax.legend(loc="lower right")
