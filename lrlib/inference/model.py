@@ -1,0 +1,104 @@
+"""A fitted model, which answers for any linear combination c·β: a coefficient, or a row's score.
+
+Under separation the likelihood rises for ever along a cone of directions, which leave the scores
+of the overlapping rows alone. So c·β has a finite limit just when c is a combination of those rows.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import nnls
+from scipy.special import ndtri
+
+from lrlib.core import Array
+from lrlib.inference.likelihood import FirthLikelihood, Likelihood, Optimum
+from lrlib.inference.profile import Profile
+from lrlib.objective import Mask, Objective
+from lrlib.separation import find_separation
+from lrlib.solvers import minimise
+from lrlib.units import standardise
+
+ROUNDING = 1e-9
+
+
+class Model:
+    def __init__(self, X: Array, y: Array, firth: bool) -> None:
+        objective, self._units = standardise(Objective.of(X, y))
+        Z = np.column_stack([objective.X, np.ones(len(y))])
+        self.likelihood = (FirthLikelihood if firth else Likelihood)(Z, y)
+        self.separated = np.zeros(len(y), bool)  # the rows that are predicted perfectly
+        # The directions in which β settles and runs off, and the likelihood for the first.
+        self._settled, self._open = np.eye(Z.shape[1]), np.zeros((Z.shape[1], 0))
+        self._overlap = self.likelihood
+        if firth:
+            optimum = self.likelihood.best(np.zeros(Z.shape[1]), self._settled)
+        else:
+            fit = minimise(objective)
+            optimum = Optimum(fit.theta[0], 2 * len(y) * fit.loss, not fit.trouble)
+            if separation := find_separation(objective.X, y, theta=fit.theta):
+                optimum = self._take_limit(separation.rows)
+        self._beta, self.lowest, _ = optimum.checked()
+        self.deviance = self._overlap.deviance(self._beta) if firth else self.lowest
+
+    def _take_limit(self, separated: Mask) -> Optimum:
+        Z, y = self.likelihood.Z[~separated], self.likelihood.y[~separated]
+        _, sizes, directions = np.linalg.svd(Z, full_matrices=len(Z) < Z.shape[1])
+        rank = np.count_nonzero(sizes > ROUNDING * sizes[:1])
+        self.separated, self._settled, self._open = (
+            separated,
+            directions[:rank].T,
+            directions[rank:].T,
+        )
+        self._overlap = Likelihood(Z @ self._settled, y)
+        return self._overlap.best(np.zeros(rank), np.eye(rank))
+
+    @cached_property
+    def coefficients(self) -> Array:
+        """The c for each coefficient in the caller's units, intercept first."""
+        return np.roll(self._units.leave(np.eye(len(self._settled))).T, 1, axis=0)
+
+    def scores(self, X: Array) -> Array:
+        """The c for each row's score."""
+        return np.column_stack([(X - self._units.centre) / self._units.scale, np.ones(len(X))])
+
+    def has_limit(self, C: Array) -> Mask:
+        """For each c in the rows of C: does c·β have a finite estimate?"""
+        return np.linalg.norm(C @ self._open, axis=-1) <= ROUNDING * np.linalg.norm(C, axis=-1)
+
+    def estimates(self, C: Array) -> Array:
+        """c·β: a number, ±inf, or NaN where every value fits the data equally well."""
+        values = C @ self._settled @ self._beta
+        for i in np.flatnonzero(~self.has_limit(C)):
+            values[i] = self._runs_to(C[i])
+        return values
+
+    def spreads(self, C: Array) -> Array:
+        """Rows whose dot products are the covariances of the c·β. NaN where there is no limit."""
+        return np.where(self.has_limit(C)[:, None], C @ self._settled @ self._spread, np.nan)
+
+    def profile(self, c: Array) -> Profile:
+        if self.has_limit(c):
+            return Profile(self._overlap, c @ self._settled, self._beta, self.lowest)
+        return Profile(self.likelihood, c, 0 * c, self.lowest)
+
+    def interval(self, c: Array, level: float) -> tuple[float, float]:
+        """The values of c·β that a likelihood-ratio test would not reject."""
+        quantile, (estimate,) = ndtri((1 + level) / 2), self.estimates(c[None])
+        step = quantile * np.linalg.norm(self.spreads(c[None])) if self.has_limit(c) else np.inf
+        profile = self.profile(c)
+        low = profile.crossing(quantile**2, -1, step) if estimate > -np.inf else -np.inf
+        high = profile.crossing(quantile**2, 1, step) if estimate < np.inf else np.inf
+        return low, high
+
+    @cached_property
+    def _spread(self) -> Array:
+        return self._overlap.spread(self._beta)
+
+    def _runs_to(self, c: Array) -> float:
+        """Farkas: c·β must go to +∞ just when c is a positive sum of the margins that do."""
+        Z, y = self.likelihood.Z[self.separated], self.likelihood.y[self.separated]
+        margins, target = (2 * y - 1) * (Z @ self._open).T, c @ self._open
+        for sign in (1, -1):
+            if nnls(margins, sign * target / np.linalg.norm(target))[1] < ROUNDING:
+                return sign * np.inf
+        return np.nan

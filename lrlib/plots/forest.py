@@ -1,0 +1,37 @@
+"""The forest plot: each estimate with its interval."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from lrlib.plots.marks import guide
+from lrlib.plots.style import BLUE, ORANGE
+
+
+def forest(ax: Axes, table: pd.DataFrame) -> None:
+    """Draw a line for each row of a table with coef, ci_low and ci_high, such as `fit.table`.
+
+    An interval with no end runs to the edge as an arrow, and a coefficient with no finite estimate
+    gets a word in place of its dot. To leave the intercept out, pass `table.drop("intercept")`.
+    """
+    rows = table[["coef", "ci_low", "ci_high"]].to_numpy(float)
+    finite = np.append(rows[np.isfinite(rows)], 0)
+    margin = (np.ptp(finite) or 1) * 0.06
+    left = finite.min() - margin * (5 if np.isneginf(rows).any() else 1)
+    right = finite.max() + margin * (5 if np.isposinf(rows).any() else 1)
+    for height, (coef, low, high) in enumerate(rows):
+        color = BLUE if np.isfinite(coef) else ORANGE
+        ends = np.clip([low, high], left, right)
+        ax.plot(ends, [height, height], color=color, solid_capstyle="butt")
+        for end, at, arrow in zip((low, high), ends, "<>", strict=True):
+            ax.plot(at, height, arrow if np.isinf(end) else "|", color=color, ms=9, clip_on=False)
+        if np.isfinite(coef):
+            ax.plot(coef, height, "o", color=color, ms=9, mec="white")
+        else:
+            word, side = {np.inf: ("+∞", 1), -np.inf: ("−∞", 0)}.get(coef, ("undetermined", 1))
+            place = {"xytext": (0, 7), "textcoords": "offset points", "ha": ("left", "right")[side]}
+            ax.annotate(word, (ends[side], height), color=color, **place)
+    guide(ax, x=0)
+    ax.set_yticks(range(len(rows)), [str(name) for name in table.index], parse_math=False)
+    ax.set(xlim=(left, right), ylim=(len(rows) - 0.4, -0.6))
+    ax.set_xlabel("change in log-odds per unit, with its 95 % interval")
