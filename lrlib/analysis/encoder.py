@@ -47,7 +47,9 @@ class Encoder(TransformerMixin, BaseEstimator):
             gaps = np.isnan(values)
             median = 0.0 if gaps.all() else float(np.median(values[~gaps]))
             filled = np.where(gaps, median, values)
-            self.scaling_[name] = median, filled.mean(), filled.std() if np.ptp(filled) else 1.0
+            width = np.ptp(filled)  # Dividing by it keeps the squares from overflowing.
+            spread = width * np.std(filled / width) if width else 1.0
+            self.scaling_[name] = median, filled.mean(), spread
             self.terms_.append(Term(name))
             if gaps.any():
                 self.shares_[name] = {MISSING: gaps.mean()}
@@ -60,6 +62,9 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: pd.DataFrame) -> Array:
+        if not isinstance(X, pd.DataFrame):
+            raise ValueError("The new rows must be a DataFrame with the original column names.")
+        X = X.rename(columns=str)
         if absent := [name for name in (*self.numbers, *self.categories) if name not in X]:
             raise ValueError(f"The new rows lack the column {listed(absent)}.")
         numbers = {name: _as_numbers(X[name]) for name in self.numbers}

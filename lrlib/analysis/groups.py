@@ -24,14 +24,22 @@ def find_groups(
         groups = np.where(key.isna().all(axis=1), len(y) + np.arange(len(y)), groups)
         if repeats := len(y) - len(np.unique(groups)):
             found = f"Found {counted(repeats)} with the same {likeness} as an earlier row."
-            if np.bincount(strata(groups, y), minlength=y.nunique()).min() >= FEWEST_ROWS:
+            if _can_split(groups, y):
                 notes.append(f"{found} Such rows always share a fold.")
                 return groups
             notes.append(f"{found} Too few differ to keep them apart, so the scores may flatter.")
     return np.arange(len(y))
 
 
-def strata(groups: Groups, y: pd.Series) -> NDArray[np.intp]:
-    """For each group in order, the rarest class in it: 0 for the rarest of all, and so on."""
-    rarity = y.value_counts(sort=False).sort_index().sort_values(kind="stable").index.get_indexer(y)
-    return pd.Series(rarity).groupby(groups).min().to_numpy()
+def mixtures(groups: Groups, y: pd.Series) -> NDArray[np.int64]:
+    """For each group in order, the set of its classes, as one bit for each class."""
+    _, group = np.unique(groups, return_inverse=True)
+    bits = np.zeros(group.max() + 1, dtype=np.int64)
+    np.bitwise_or.at(bits, group, 1 << pd.factorize(y)[0].astype(np.int64))
+    return bits
+
+
+def _can_split(groups: Groups, y: pd.Series) -> bool:
+    """Whether every class is sure to be among the training rows of every fold."""
+    kinds, counts = np.unique(mixtures(groups, y), return_counts=True)
+    return int(np.bitwise_or.reduce(kinds[counts >= FEWEST_ROWS])).bit_count() == y.nunique()

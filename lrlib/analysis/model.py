@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import Pipeline
 
 from lrlib.analysis.display import Block, Shown
 from lrlib.analysis.encoder import Encoder
-from lrlib.analysis.groups import strata
+from lrlib.analysis.groups import mixtures
 from lrlib.analysis.preparation import Prepared
 from lrlib.core import Array
 from lrlib.estimator import LogisticRegression
@@ -33,12 +32,13 @@ def make_pipeline(data: Prepared, C: float = 1.0, l1_ratio: float = 0.0) -> Pipe
 def folds(data: Prepared) -> Iterator[tuple[Rows, Rows]]:
     """Positions of rows to fit and to test, with the classes spread evenly and groups whole."""
     _, group = np.unique(data.groups, return_inverse=True)
-    labels = strata(data.groups, data.y)
-    smallest = np.unique(labels, return_counts=True)[1].min()
-    splitter = StratifiedKFold(np.clip(smallest, 2, FOLDS), shuffle=True, random_state=0)
-    for _, test in splitter.split(labels, labels):
-        held_out = np.isin(group, test)
-        yield np.flatnonzero(~held_out), np.flatnonzero(held_out)
+    kinds = mixtures(data.groups, data.y)
+    number = np.clip(min(data.y.value_counts().min(), len(kinds)), 2, FOLDS)
+    # Shuffle the groups, sort them by class, and deal them out like cards.
+    order = np.lexsort((np.random.default_rng(0).random(len(kinds)), kinds))
+    fold = (np.argsort(order) % number)[group]
+    for k in range(number):
+        yield np.flatnonzero(fold != k), np.flatnonzero(fold == k)
 
 
 def subset(data: Prepared, rows: Rows) -> Prepared:

@@ -16,7 +16,7 @@ from lrlib.analysis.target import read_labels
 
 MAX_COLUMNS = 2_000  # after encoding
 MAX_VALUES = 120_000_000  # rows × encoded columns
-MAX_WEIGHTS = 6_000  # encoded columns × classes
+MAX_WEIGHTS = 20_000  # encoded columns × classes
 
 
 @dataclass(repr=False, eq=False)

@@ -18,7 +18,7 @@ import openpyxl
 
 MAX_BYTES = 200 * 2**20
 MAX_CELLS = 50_000_000
-MAX_FIELDS = 5_000
+MAX_FIELDS = 2_020  # the 2,000 columns of an analysis, with room for a target and ids
 EXCEL_ROWS = 2**20
 SEPARATORS = "\t;|,"  # The first wins a tie, since commas also stand inside numbers.
 
@@ -52,12 +52,18 @@ def read_rows(
     sep = "\t" if sep in ("tab", r"\t") else sep or _find_separator(text)
     if len(sep) != 1:
         raise ValueError(f"The separator must be one character or 'tab', not {sep!r}.")
+    _check_cells(text.count(sep))
     return _collect(_text_rows(text, sep)), sep
 
 
 def _check_size(size: int, problem: str) -> None:
     if size > MAX_BYTES:
         raise ValueError(f"{problem} the limit of {MAX_BYTES >> 20} MB. Use a sample of its rows.")
+
+
+def _check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise ValueError(f"The table has more cells than the limit of {MAX_CELLS:,}.")
 
 
 def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
@@ -143,11 +149,11 @@ def _collect(numbered: Iterable[tuple[int, Sequence[str]]]) -> Rows:
     rows, cells = {}, 0
     for line, row in numbered:
         cells += len(row)
-        if len(row) > MAX_FIELDS or cells > MAX_CELLS:
-            raise ValueError(
-                f"Line {line} is past the limit of {MAX_FIELDS:,} columns or {MAX_CELLS:,} cells."
-            )
-        stripped = tuple(map(sys.intern, map(str.strip, row)))  # Equal cells share their memory.
+        _check_cells(cells)
+        if any(row[MAX_FIELDS:]):
+            raise ValueError(f"Line {line} has more columns than the limit of {MAX_FIELDS:,}.")
+        # Interned, equal cells share their memory.
+        stripped = tuple(map(sys.intern, map(str.strip, row[:MAX_FIELDS])))
         if any(stripped):
             rows[line] = stripped
     return rows

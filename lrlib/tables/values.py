@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -52,7 +53,7 @@ def _bare(cell: str) -> str:
 def _marked_numbers(column: pd.Series) -> list[str]:
     """Some of the column's numbers that hold a point or a comma."""
     marked = (cell for cell in column.unique() if "." in cell or "," in cell)
-    return [_bare(cell) for cell in islice(marked, 1000) if is_number(cell)]
+    return [_bare(cell) for cell in islice(marked, 200) if is_number(cell)]
 
 
 def _proven_mark(column: pd.Series) -> str | None:
@@ -80,7 +81,7 @@ def _likely_mark(column: pd.Series, sep: str | None, elsewhere: set[str]) -> str
 
 def _convert_column(column: pd.Series, mark: str, notes: list[str]) -> pd.Series:
     codes, cells = pd.factorize(column.to_numpy())  # Each distinct cell is looked at once.
-    numbers = np.array([_to_number(cell, mark) for cell in cells])
+    numbers = _to_numbers(cells, mark)
     parsed = ~np.isnan(numbers)
     words = np.zeros(len(cells), dtype=bool)
     words[~parsed] = [not is_missing(c) and c.lower() not in NO_NUMBER for c in cells[~parsed]]
@@ -90,7 +91,7 @@ def _convert_column(column: pd.Series, mark: str, notes: list[str]) -> pd.Series
     few_slips = parsed.sum() > 10 and len(slips) <= 0.1 * parsed[codes].sum()
     numeric = (parsed.any() and (slips.empty or few_slips)) or all(map(is_missing, cells))
     units = sorted(set(UNIT.findall("".join(cells[parsed]))))
-    is_code = all(c.isdigit() for c in cells[parsed]) and any(
+    is_code = all(map(str.isdigit, cells[parsed])) and any(
         len(c) > 15 or (len(c) > 3 and c[0] == "0") for c in cells[parsed]
     )
     if not numeric or is_code or len(units) > 1:
@@ -106,6 +107,13 @@ def _convert_column(column: pd.Series, mark: str, notes: list[str]) -> pd.Series
         )
     whole = (np.abs(numbers) < 2**53).all() and (numbers % 1 == 0).all()
     return pd.Series(numbers[codes], column.index, dtype=np.int64 if whole else float)
+
+
+def _to_numbers(cells: np.ndarray, mark: str) -> np.ndarray:
+    if mark == "." and "_" not in "".join(cells):  # Python would read 2024_01 as a number.
+        with suppress(ValueError):
+            return np.where(cells == "", "nan", cells).astype(float)  # many times quicker
+    return np.array([_to_number(cell, mark) for cell in cells])
 
 
 def _to_number(cell: str, mark: str) -> float:
