@@ -10,9 +10,13 @@ import numpy as np
 import pandas as pd
 
 from lrlib.analysis.display import listed
+from lrlib.tables.values import is_number
 
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_])|[a-z](Id|ID)$|编号|序号|学号")
-NUMBERING = re.compile(r"(^|[\W_])(no|nr|num|number|index|row)\.?$|id$|^#$|^unnamed", re.IGNORECASE)
+ID_NAME = re.compile(
+    r"(?i:(^|[\W_]|user|customer|client|patient|student|passenger|employee|subject)(uu)?id$)"
+    r"|(?i:^id[\W_])|[a-z](Id|ID)$|编号|序号|学号"
+)
+NUMBERING = re.compile(r"(^|[\W_])(no|nr|number|row)\.?$|^(#|index|unnamed.*)$", re.IGNORECASE)
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
     r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|(19|20)\d\d[-/][01]\d"
@@ -85,6 +89,8 @@ def why_unusable(column: pd.Series, alone: bool) -> str | None:
         return "row number" if (counts_up and distinct > 5 and not alone) or numbered else None
     if not mostly_distinct:
         return None
+    if 0.5 < np.mean([is_number(value) for value in sample]) < 1:
+        return "numbers mixed with text"
     if np.mean([value.count(" ") for value in sample]) >= 1:
         return "free text"
     return "id" if distinct == len(values) else "too many different values"

@@ -93,8 +93,10 @@ def _find_separator(text: str) -> str:
 
 
 def _text_rows(text: str, sep: str) -> Iterator[tuple[int, Sequence[str]]]:
-    # pandas' parser pads a short row without a word, which hides values that have shifted.
-    text = re.sub(rf'" +(?={re.escape(sep)}|[\r\n]|$)', '"', text)
+    """By the csv module: pandas pads a short row in silence, which hides shifted values."""
+    if '" ' in text:  # The strict parser allows no space after a closing quote.
+        edge = rf"[^{re.escape(sep)}\r\n]"
+        text = re.sub(rf'(?<!{edge})( *+"(?:[^"]++|"")*+") *(?!{edge})', r"\1", text)
     lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     reader = csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=True)
     line = 1

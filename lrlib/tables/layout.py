@@ -51,7 +51,8 @@ def arrange(
 
     if sep is not None:  # A workbook's cells cannot shift.
         _check_lengths({line: rows[line] for line in lines}, names, fill)
-    body = pd.DataFrame([rows[line] for line in lines], index=lines, dtype=object)
+    blank = ("",) * max(len(names), *(len(rows[line]) for line in lines))
+    body = pd.DataFrame([rows[i] + blank[len(rows[i]) :] for i in lines], lines, dtype=object)
     return _name_columns(body, names, notes)
 
 
@@ -94,7 +95,7 @@ def _compare(row: Row, below: list[Row]) -> tuple[int, int, int]:
 
 def _looks_like_data(row: Row, below: list[Row]) -> bool:
     numbers, recurring, labels = _compare(row, below)
-    return not labels and (numbers > 0 or recurring >= len(_filled(row)) / 2)
+    return numbers > labels or (not labels and recurring >= len(_filled(row)) / 2)
 
 
 def _looks_like_names(row: Row, below: list[Row]) -> bool:
@@ -129,7 +130,7 @@ def _check_lengths(body: Rows, names: Row, fill: bool) -> None:
 def _name_columns(body: pd.DataFrame, names: Row, notes: list[str]) -> pd.DataFrame:
     columns = {}
     for place, name in enumerate(names + ("",) * (body.shape[1] - len(names))):
-        cells = body.get(place, pd.Series("", body.index, dtype=object)).fillna("")
+        cells = body[place]
         name = " ".join(unicodedata.normalize("NFC", name).split())
         if not name and not cells.any():
             continue

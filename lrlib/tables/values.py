@@ -100,6 +100,8 @@ def _convert_column(column: pd.Series, mark: str, notes: list[str]) -> pd.Series
 
     if units:
         notes.append(f"Read column {column.name!r} as numbers, without the sign {units[0]}.")
+    if mark == "." and "," in "".join(cells[parsed]):
+        notes.append(f"In column {column.name!r}, commas mark thousands. See --decimal (decimal=).")
     if not slips.empty:
         notes.append(
             f"Column {column.name!r} holds numbers, so {len(slips)} other value(s) count as "

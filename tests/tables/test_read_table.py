@@ -1,0 +1,229 @@
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from lrlib import read_table
+from lrlib.tables import files
+
+WILD = Path(__file__).resolve().parents[3] / "shared" / "wild"
+CLEAN = """name,city,height,age,passed
+Zoë,München,1.62,23,yes
+José,Köln,1.8,31,no
+Anna,Köln,,27,yes
+Jürgen,München,1.75,45,no
+"""
+EXPECTED = pd.read_csv(io.StringIO(CLEAN))
+HEADER, *BODY = CLEAN.splitlines(keepends=True)
+
+
+def read(content, **options):
+    data = content.encode() if isinstance(content, str) else content
+    return read_table(io.BytesIO(data), **options)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+CELLS = [list(EXPECTED), *EXPECTED.astype(object).replace({np.nan: None}).to_numpy().tolist()]
+SAME_TABLE = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "spaces": CLEAN.replace(",", " , "),
+    "spaces round quotes": CLEAN.replace("Köln", ' "Köln" '),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,,,\n"),
+    "title": "Class of 2024, spring\n\n" + CLEAN,
+    "padded title": "Results,,,,\nExported,12,,,\n" + CLEAN,
+    "group names": "person,,body,,result\n" + CLEAN,
+    "units": HEADER + ",,m,years,\n" + "".join(BODY),
+    "totals": CLEAN + "Total,,5.17,126,\n",
+    "header again": HEADER + "".join(BODY[:2]) + HEADER + "".join(BODY[2:]),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "trailing separator in the header": CLEAN.replace("\n", ",\n", 1),
+    "trailing separator in the body": HEADER + "".join(BODY).replace("\n", ",\n"),
+    **{f"missing as {m!r}": CLEAN.replace(",,", f",{m},") for m in ("?", "NA", " ", "-", "#N/A")},
+    "xlsx": workbook(data=CELLS),
+    "xlsx with a title": workbook(data=[["Results"], [], *CELLS]),
+    "xlsx away from A1": workbook(data=[[], *([None, *row] for row in CELLS)]),
+    "xlsx behind a cover": workbook(cover=[["Read me"]], data=CELLS),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_a_file_as_people_save_it_gives_the_clean_table(form):
+    assert_frame_equal(read(SAME_TABLE[form]), EXPECTED)
+
+
+@pytest.mark.parametrize("form", ["title", "units", "totals", "header again", "group names"])
+def test_a_skipped_line_is_never_skipped_in_silence(form, caplog):
+    (note,) = read(SAME_TABLE[form]).attrs["notes"]
+    assert note.startswith("Skipped line") and caplog.messages == [note]
+
+
+def test_gbk():
+    text = "姓名,年龄,通过\n张三,20,是\n李四,30,否\n"
+    assert_frame_equal(read(text.encode("gbk")), pd.read_csv(io.StringIO(text)))
+
+
+def test_an_accent_far_down_the_file_decides_the_encoding():
+    table = read(("a,b\n" + "some words,1\n" * 20_000 + "café,2\n").encode())
+    assert table["a"].iloc[-1] == "café"
+
+
+def test_a_path_and_an_upload_read_twice_agree(tmp_path):
+    (tmp_path / "a.csv").write_bytes(CLEAN.encode())
+    upload = io.BytesIO(CLEAN.encode())
+    upload.name = "a.csv"
+    for source in (tmp_path / "a.csv", str(tmp_path / "a.csv"), upload, upload):
+        assert_frame_equal(read_table(source), EXPECTED)
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        ("".join(BODY), "--no-header"),
+        ("unknown,2,3\n4,5,6\n7,8,9\n", "--no-header"),
+        ("a,x\nb,x\na,y\nb,y\n", "--no-header"),
+        (CLEAN + "Doe, John,Bonn,1.7,30,no\n", "Line 6 has 6 fields, not 5"),
+        (CLEAN + "Doe, John,Bonn,1.7,30,\n", "Line 6 has 6 fields, not 5"),
+        (CLEAN + "John,1.7,30,no\n", "Line 6 has 4 fields, not 5.*--fill"),
+        ("a,b\n1,2,3\n4,5,6\n", "Line 2 has 3 fields, not 2"),
+        ('a,b\n1,"x\n2,y\n3,z\n', "Line 2 has a stray quotation mark"),
+        ("a;b\n1.234;x\n2.500;y\n", "--decimal"),
+        ("", "no rows"),
+        (HEADER, "no rows of data"),
+        (b"PK\x03\x04 cut short", "not a readable xlsx"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "neither text nor"),
+    ],
+)
+def test_doubt_is_refused_with_its_cause(content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_options_settle_the_doubt():
+    assert read("".join(BODY), header=False)["column_4"].tolist() == [23, 31, 27, 45]
+    assert list(read("name,2023,2024\na,1,2\nb,3,4\n", header=True)) == ["name", "2023", "2024"]
+    assert read("a;b\n1.234;x\n", decimal=",")["a"][0] == 1234
+    assert read("a;b\n1.234;x\n", decimal=".")["a"][0] == 1.234
+    assert read(CLEAN + "John,Bonn\n", fill=True).iloc[-1].isna().sum() == 3
+    assert_frame_equal(read("a,b,c,d,e\n" + CLEAN, skip=1), EXPECTED)
+    assert_frame_equal(read(CLEAN.replace(",", ":"), sep=":"), EXPECTED)
+    assert_frame_equal(read(CLEAN.encode("cp850"), encoding="cp850"), EXPECTED)
+    assert list(read(workbook(big=CELLS, small=[["x"], [1]]), sheet="small")) == ["x"]
+
+
+@pytest.mark.parametrize(
+    "cells, values",
+    [
+        (["1,234.5", "2"], [1234.5, 2]),
+        (["1.234,5", "2.000"], [1234.5, 2000]),
+        (["$1,200", "$30"], [1200, 30]),
+        (["12 %", "−3%"], [12, -3]),
+        (["None", "Some"], ["None", "Some"]),
+        (["+", "-"], ["+", "-"]),
+        (["1", "3+"], ["1", "3+"]),
+        (["02134", "10001"], ["02134", "10001"]),
+        (["2024_01", "2024_02"], ["2024_01", "2024_02"]),
+        (["$1", "€1"], ["$1", "€1"]),
+    ],
+)
+def test_values(cells, values):
+    text = "a,b\n" + "".join(f'"{cell}",1\n' for cell in cells)
+    assert read(text)["a"].tolist() == values
+
+
+def test_a_slip_among_numbers_is_missing_and_named():
+    table = read("a,b\n" + "".join(f"{i}.5,x\n" for i in range(20)) + "about 7,x\n")
+    assert table["a"].isna().tolist() == [False] * 20 + [True]
+    assert "'about 7' on line 22" in table.attrs["notes"][0]
+
+
+def test_unnamed_and_repeated_columns_are_kept():
+    assert list(read(",a,a\n0,1,2\n1,3,4\n")) == ["column_1", "a", "a_3"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.floats(-1e6, 1e6).map(lambda x: round(x, 2)),
+            st.text('ab ,;"\t\n', max_size=6).map("x{}x".format),
+            st.integers(-999, 999),
+        ),
+        min_size=1,
+        max_size=12,
+    ),
+    sep=st.sampled_from(",;\t"),
+    mark=st.sampled_from(".,"),
+    title=st.sampled_from(["", "My data\r\n"]),
+)
+def test_what_the_csv_module_writes_comes_back(rows, sep, mark, title):
+    writer = csv.writer(text := io.StringIO(), delimiter=sep, quoting=csv.QUOTE_ALL)
+    writer.writerow(["size", "word", "count"])
+    writer.writerows((str(x).replace(".", mark), word, n) for x, word, n in rows)
+    table = read(title + text.getvalue())
+    assert list(table.itertuples(index=False, name=None)) == rows
+
+
+def test_limits(monkeypatch):
+    with pytest.raises(ValueError, match="Line 1 has more columns than the limit"):
+        read(",".join(["a"] * 3000))
+    monkeypatch.setattr(files, "MAX_CELLS", 20)
+    with pytest.raises(ValueError, match="more cells than the limit"):
+        read(workbook(data=CELLS))
+    monkeypatch.setattr(files, "MAX_BYTES", 50)
+    with pytest.raises(ValueError, match="larger than the limit"):
+        read(CLEAN)
+
+
+def test_a_small_workbook_that_unpacks_to_a_huge_one_is_not_opened(monkeypatch):
+    file = io.BytesIO(workbook(data=CELLS))
+    with (
+        zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/worksheets/sheet2.xml", "w") as part,
+    ):
+        for _ in range(201):
+            part.write(b" " * 2**20)
+    monkeypatch.delattr(openpyxl, "load_workbook")
+    with pytest.raises(ValueError, match="unpacks to more than the limit of 200 MB"):
+        read_table(file)
+
+
+@pytest.mark.skipif(not WILD.is_dir(), reason="needs ../shared/wild")
+@pytest.mark.parametrize(
+    "name, header, shape, missing",
+    [
+        ("Telco-Customer-Churn.csv", None, (7043, 21), 11),
+        ("titanic-train.csv", None, (891, 12), 177 + 687 + 2),
+        ("breast-cancer-data.csv", None, (569, 32), 0),
+        ("processed.cleveland.data", False, (303, 14), 6),
+        ("西瓜数据集3.0.csv", None, (17, 9), 0),
+    ],
+)
+def test_wild_files(name, header, shape, missing):
+    table = read_table(WILD / name, header=header)
+    assert (table.shape, table.isna().sum().sum()) == (shape, missing)
