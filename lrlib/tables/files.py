@@ -20,6 +20,8 @@ MAX_BYTES = 200 * 2**20
 MAX_CELLS = 50_000_000
 MAX_FIELDS = 2_020  # the 2,000 columns of an analysis, with room for a target and ids
 EXCEL_ROWS = 2**20
+# Given every encoding to choose from, a detector takes a lone é or £ for a rarer one's letter.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
 SEPARATORS = "\t;|,"  # The first wins a tie, since commas also stand inside numbers.
 
 Row = tuple[str, ...]
@@ -67,18 +69,17 @@ def _check_cells(cells: int) -> None:
 
 
 def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    name = encoding or chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
-    if name is None:
-        raise ValueError("This file is neither text nor an xlsx workbook. Save it as CSV or xlsx.")
+    advice = "name its encoding, such as gbk or cp1251, with --encoding (encoding=)."
+    if encoding is None:
+        guess = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+        if (encoding := guess["encoding"]) is None:
+            raise ValueError(f"This file is neither xlsx nor text. If it is text, {advice}")
+        if not encoding.lower().startswith(("utf", "ascii")):
+            notes.append(f"Read the file as {encoding}. If letters look wrong, {advice}")
     try:
-        text = data.decode(name)
+        return data.decode(encoding).removeprefix("\ufeff").replace("\0", "")
     except (UnicodeError, LookupError):
-        raise ValueError(
-            f"The file cannot be read as {name}. Name its encoding with --encoding (encoding=)."
-        ) from None
-    if not encoding and not name.lower().startswith(("utf", "ascii")):
-        notes.append(f"Read the text as {name}. If letters look wrong, use --encoding (encoding=).")
-    return text.removeprefix("\ufeff").replace("\0", "")
+        raise ValueError(f"The file cannot be read as {encoding}: {advice}") from None
 
 
 def _find_separator(text: str) -> str:

@@ -88,6 +88,12 @@ def test_gbk():
     assert_frame_equal(read(text.encode("gbk")), pd.read_csv(io.StringIO(text)))
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("word", ["Peña", "Straße", "€uro", "µg", "m²", "Città"])
+def test_a_lone_accent(word, encoding):
+    assert read(f"name,x\n{word},1\nBob,2\n".encode(encoding))["name"][0] == word
+
+
 def test_an_accent_far_down_the_file_decides_the_encoding():
     table = read(("a,b\n" + "some words,1\n" * 20_000 + "café,2\n").encode())
     assert table["a"].iloc[-1] == "café"
@@ -116,7 +122,7 @@ def test_a_path_and_an_upload_read_twice_agree(tmp_path):
         ("", "no rows"),
         (HEADER, "no rows of data"),
         (b"PK\x03\x04 cut short", "not a readable xlsx"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "neither text nor"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "neither xlsx nor text"),
     ],
 )
 def test_doubt_is_refused_with_its_cause(content, message):
