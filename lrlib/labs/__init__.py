@@ -13,12 +13,14 @@ from lrlib.labs.nb07_sklearn import versus
 from lrlib.labs.nb08_solvers import race
 from lrlib.labs.nb09_multiclass import digit_weights, two_schemes
 from lrlib.labs.nb10_decisions import class_weight, threshold
+from lrlib.labs.nb11_inference import coverage, separation
+from lrlib.labs.nb12_own_data import your_data
 
 # The tests and the slider benchmark go through this list.
 ALL = (
     *(preview, sigmoid_curve, boundary, fit_by_hand, one_step, learning_rate, batch_size),
     *(regularization, penalty_shape, coefficient_paths, versus, race, two_schemes, digit_weights),
-    *(threshold, class_weight),
+    *(threshold, class_weight, coverage, separation, your_data),
 )
 
 __all__ = ["ALL", "Choice", "Lab", "Slider", "linear", "logarithmic", "player"]

@@ -31,6 +31,9 @@ class Lab:
         if not sliders:
             raise ValueError("A lab needs at least one slider.")
         self.main = sliders[0]
+        self.change_scene(scene)
+
+    def change_scene(self, scene: Callable[..., Draw]) -> None:
         self.scene = scene
         self._stages: dict[tuple[Any, ...], Stage] = {}
         self._stage({})

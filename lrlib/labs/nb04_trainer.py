@@ -26,7 +26,7 @@ def _descend(w: Array, b: float, X: Array, y: Array, rate: float, epochs: int) -
 def _as_table(path: Any) -> Array:
     """A row (w, b) for each entry in a trainer's path."""
     try:
-        return np.array([[np.asarray(w).item(), np.asarray(b).item()] for w, b in path], float)
+        return np.vstack([[float(np.asarray(w).item()), np.asarray(b).item()] for w, b in path])
     except (TypeError, ValueError):
         raise TypeError("The trainer must return a list of (w, b), one for each epoch.") from None
 

@@ -34,7 +34,9 @@ def two_schemes() -> Lab:
                 b = np.hstack([model.intercept_ for model in models])
                 plots.regions(ax, points, points @ W.T + b)
                 right.append(((X @ W.T + b).argmax(axis=1) == y).sum())
-            return f"right, of the {len(y)} training rows: one-vs-rest {right[0]}, softmax {right[1]}"
+            return (
+                f"right, of the {len(y)} training rows: one-vs-rest {right[0]}, softmax {right[1]}"
+            )
 
         return draw
 

@@ -13,11 +13,11 @@ from lrlib.tracebacks import describe
 _WIDTH = "min(100%, 140vh)"  # as large as it can be while the picture and sliders fit the screen
 
 
-def paragraph(text: str, problem: bool = False) -> str:
-    """HTML for a line of text, in the theme's own colours."""
+def paragraph(text: str, problem: bool = False, lines: int = 2) -> str:
+    """HTML for some text, in the theme's own colours. It keeps room for so many lines."""
     bar = "border-left: 4px solid #D55E00; padding-left: 0.6em;" if problem else ""
     return (
-        '<div style="font-size: max(14px, 2.1vh); line-height: 1.4; min-height: 2.8em; '
+        f'<div style="font-size: max(14px, 2.1vh); line-height: 1.4; min-height: {1.4 * lines}em; '
         f'white-space: pre-wrap; font-variant-numeric: tabular-nums; {bar}">{escape(text)}</div>'
     )
 
@@ -31,21 +31,23 @@ class View:
         self._controls, self._render, self._resetting = controls, render, False
         self.text = ""
         self.inputs = {name: _input(control) for name, control in controls.items()}
-        self.picture = widgets.Image(format="jpeg", tooltip=alt, layout={"width": "100%"})
+        self.picture = widgets.Image(format="jpeg", layout={"width": "100%", "margin": "0"})
         self.readout = widgets.HTML()
         self.reset = widgets.Button(description="Reset", layout={"width": "6em"})
-        row = [_with_player(self.inputs[name], control) for name, control in controls.items()]
+        row = [_dressed(self.inputs[name], control) for name, control in controls.items()]
         panel = widgets.Box([*row, self.reset], layout={"flex_flow": "row wrap"})
-        self.picture.layout.margin = "0"
-        self.box = widgets.VBox([panel, self.picture, self.readout], layout={"width": _WIDTH})
+        # An Image widget cannot carry alt text, so an empty element beside it does.
+        spoken = widgets.HTML(f'<div role="img" aria-label="{escape(alt)}"></div>')
+        parts = [panel, spoken, self.picture, self.readout]
+        self.box = widgets.VBox(parts, layout={"width": _WIDTH})
         self.box.add_class("lrlib-lab")
 
         for widget in self.inputs.values():
-            widget.observe(self._refresh, "value")
+            widget.observe(self.refresh, "value")
         self.reset.on_click(self._reset)
-        self._refresh()
+        self.refresh()
 
-    def _refresh(self, _change: Any = None) -> None:
+    def refresh(self, _change: Any = None) -> None:
         if self._resetting:
             return
         values = {name: widget.value for name, widget in self.inputs.items()}
@@ -65,29 +67,30 @@ class View:
         for name, control in self._controls.items():
             self.inputs[name].value = control.start
         self._resetting = False
-        self._refresh()
+        self.refresh()
 
 
 def _input(control: Control) -> widgets.Widget:
-    settings = {
-        "options": [(control.text(value), value) for value in control.values],
-        "value": control.start,
-        "description": control.label,
-    }
-    if isinstance(control, Slider):
-        return widgets.SelectionSlider(
-            **settings,
-            style={"description_width": "initial"},
-            layout={"flex": "1 1 300px", "width": "auto"},
-        )
-    style = {"description_width": "initial", "button_width": "auto"}
-    return widgets.ToggleButtons(**settings, style=style, layout={"margin": "0 1em 0 0"})
+    options = [(control.text(value), value) for value in control.values]
+    if not isinstance(control, Slider):
+        style = {"button_width": "auto"}
+        return widgets.ToggleButtons(options=options, value=control.start, style=style)
+    return widgets.SelectionSlider(
+        options=options,
+        value=control.start,
+        description=control.label,
+        style={"description_width": "initial"},
+        layout={"flex": "1 1 290px", "width": "auto"},
+    )
 
 
-def _with_player(widget: widgets.Widget, control: Control) -> widgets.Widget:
-    if not (isinstance(control, Slider) and control.player):
+def _dressed(widget: widgets.Widget, control: Control) -> widgets.Widget:
+    """The input with what stands beside it: a choice's label, or a slider's play button."""
+    if not isinstance(control, Slider):
+        return widgets.HBox([widgets.HTML(escape(control.label)), widget])
+    if not control.player:
         return widget
     play = widgets.Play(widget.index, max=len(control.values) - 1, interval=150, show_repeat=False)
-    play.layout.flex = "none"
+    play.layout = {"flex": "none", "width": "72px", "height": "28px", "margin": "2px 1em 2px 0"}
     widgets.jslink((play, "value"), (widget, "index"))
-    return widgets.HBox([widget, play], layout={"flex": "1 1 380px"})
+    return widgets.HBox([widget, play], layout={"flex": "1 1 340px"})

@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+
+import lrlib
+from lrlib.exercises import check, solution
+from lrlib.exercises.compare import same
+from lrlib.exercises.tutor import catalogue
+
+EXERCISES = catalogue()
+every_exercise = pytest.mark.parametrize("name", EXERCISES)
+
+
+def check_as(name, function):
+    def attempt(*arguments):
+        return function(*arguments)
+
+    attempt.__name__ = name
+    return check(attempt)
+
+
+@every_exercise
+def test_the_solution_shown_passes_with_only_the_notebooks_imports(name):
+    names = {"np": np, "lrlib": lrlib}
+    exec(solution(name).detail, names)
+    assert check(names[name]).status == "passed"
+
+
+@every_exercise
+def test_each_known_mistake_gets_its_own_message(name):
+    assert len(EXERCISES[name].mistakes) >= 2
+    assert len(EXERCISES[name].hints) >= 2
+    for message, mistake in EXERCISES[name].mistakes.items():
+        result = check_as(name, mistake)
+        assert (result.status, result.summary) == ("wrong", message)
+
+
+@every_exercise
+def test_a_memorised_answer_fails(name):
+    exercise = EXERCISES[name]
+    for case in exercise.cases():
+        remembered = exercise.solution(*case)
+        assert check_as(name, lambda *_, value=remembered: value).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("name", "independent"),
+    [
+        ("sigmoid", lrlib.sigmoid),
+        ("log_likelihood", lrlib.log_likelihood),
+        ("gradient", lrlib.gradient),
+        ("l2_loss", lrlib.regularized_loss),
+        ("l2_gradient", lrlib.gradient),
+        ("elastic_net_penalty", lrlib.penalty),
+        ("soft_threshold", lrlib.soft_threshold),
+        ("softmax", lrlib.softmax),
+    ],
+)
+def test_the_package_passes_the_exercises(name, independent):
+    assert check_as(name, independent).status == "passed"
+
+
+def test_solutions_agree_with_scikit_learn():
+    from sklearn import metrics
+    from sklearn.utils.class_weight import compute_sample_weight
+
+    oracles = {
+        "auc": lambda p, y: metrics.roc_auc_score(y, p),
+        "mean_log_loss": lambda p, y: metrics.log_loss(y, p),
+        "cross_entropy": lambda P, y: metrics.log_loss(y, P, labels=range(P.shape[1])),
+        "balanced_weights": lambda y: compute_sample_weight("balanced", y),
+        "precision_recall": lambda f, y: (
+            metrics.precision_score(y, f),
+            metrics.recall_score(y, f),
+        ),
+    }
+    assert {name: check_as(name, f).status for name, f in oracles.items()} == dict.fromkeys(
+        oracles, "passed"
+    )
+
+
+def test_critical_C_is_where_the_first_weight_leaves_zero():
+    exercise = EXERCISES["critical_C"]
+    for X, y in exercise.cases():
+        Cs = exercise.solution(X, y) * np.array([0.99, 1.01])
+        below, above = lrlib.regularization_path(X, y, Cs, l1_ratio=1)[0]
+        assert not below.any()
+        assert above.any()
+
+
+def test_the_hessian_is_the_slope_of_the_gradient():
+    for theta, A in EXERCISES["hessian"].cases():
+        y = np.zeros(len(A))
+        steps = 1e-5 * np.eye(len(theta))
+        up, down = (
+            np.array([lrlib.gradient(theta + sign * step, 0, A, y)[0] for step in steps])
+            for sign in (1, -1)
+        )
+        assert same((up - down) / 2e-5, EXERCISES["hessian"].solution(theta, A), 1e-6)
+
+
+def textbook(w, b, X, y, floor=0):
+    p = np.clip(lrlib.sigmoid(X @ w + b), floor, 1 - floor)
+    return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@pytest.mark.parametrize(
+    ("name", "fragile"),
+    [
+        ("sigmoid", lambda z: np.exp(z) / (1 + np.exp(z))),
+        ("predict", lambda w, b, X: X @ w + b > 0),
+        ("log_likelihood", textbook),
+        ("log_likelihood", lambda *given: textbook(*given, floor=1e-15)),
+        ("softmax", lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1, keepdims=True)),
+        ("softmax", lambda Z: np.exp(Z - Z.max()) / np.exp(Z - Z.max()).sum(1, keepdims=True)),
+    ],
+)
+def test_answers_that_fail_only_at_the_extremes_are_told_why(name, fragile):
+    (lesson,) = EXERCISES[name].edges
+    assert check_as(name, fragile).summary.endswith(lesson)

@@ -1,0 +1,90 @@
+import math
+import sys
+
+import numpy as np
+import pytest
+
+from lrlib.exercises import check, hint, progress, solution
+
+
+def named(name, function):
+    function.__name__ = name
+    return function
+
+
+def test_any_right_style_passes():
+    styles = [
+        ("sigmoid", lambda z: (1 + np.tanh(z / 2)) / 2),
+        ("net_input", lambda w, b, X: [math.fsum(row * w) + b for row in X]),
+        ("predict", lambda w, b, X: X @ w + b >= 0),
+        ("soft_threshold", lambda v, t: [x - t if x > t else x + t if x < -t else 0 for x in v]),
+    ]
+    assert [check(named(*style)).status for style in styles] == ["passed"] * len(styles)
+
+
+@pytest.mark.parametrize(
+    ("function", "told"),
+    [
+        (lambda p: None, "`return` missing"),
+        (lambda p: p[:, None], "shape (4,), but it is an array of shape (4, 1)"),
+        (lambda p: 1.0, "but it is one number"),
+        (lambda p: "p", "but it is a str"),
+        (lambda p: [p, 1], "but it is a list"),
+        (lambda p: p * 1j, "should be an array"),
+        (lambda p: p * np.nan, "NaN"),
+        (lambda p: np.divide(p, 1 - p, out=p), "changed its argument p"),
+        (lambda p: p[99], "p[99]"),
+        (lambda: 1, "TypeError"),
+        (lambda p: sys.exit(), "SystemExit"),
+    ],
+)
+def test_faults_get_a_plain_message_and_spoil_nothing(function, told):
+    result = check(named("odds", function))
+    assert result.status == "wrong"
+    assert told in result.message
+    assert check(named("odds", lambda p: p / (1 - p))).status == "passed"
+
+
+def test_an_unknown_mistake_shows_the_input_and_both_values():
+    rows = check(named("lambda_to_C", lambda lam: 7.0)).detail.splitlines()
+    assert [row.strip() for row in rows] == ["lam = 0.5", "yours = 7", "expected = 2"]
+
+
+def test_a_missing_half_of_a_pair_is_named():
+    assert "tuple of 2" in check(named("gradient", lambda w, b, X, y: w)).message
+
+
+def test_only_strict_raises():
+    def odds(p):
+        raise NotImplementedError
+
+    assert check(odds).status == "unattempted"
+    with pytest.raises(AssertionError, match="waiting"):
+        check(odds, strict=True)
+    assert check("odds").status == check(None).status == "wrong"
+
+
+def test_an_unknown_name_suggests_the_nearest():
+    for told in (check(named("sigmod", lambda z: z)), hint("sigmod"), solution("sigmod")):
+        assert "Did you mean 'sigmoid'?" in told.message
+
+
+def test_hints_come_in_steps():
+    headings = [hint("fit_elastic_net").heading for _ in range(5)]
+    assert headings == [f"Hint {k} of 4" for k in (1, 2, 3, 4, 4)]
+
+
+def test_progress_follows_the_latest_check():
+    check(named("base_rate", lambda y: y.mean()))
+    assert "1 of 1 passed" in repr(progress(0))
+    check(named("base_rate", lambda y: y.sum()))
+    assert "0 of 1 passed" in repr(progress(0))
+
+
+def test_feedback_stays_text():
+    def odds(p):
+        raise ValueError("<script>")
+
+    for result in (check(odds), check(named("<script>", lambda: 0))):
+        assert "<script>" in repr(result)
+        assert "<script>" not in result._repr_html_()

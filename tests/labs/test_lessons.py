@@ -1,0 +1,98 @@
+"""What the notebooks' folded answers say that the reader will see."""
+
+import re
+
+import numpy as np
+import pytest
+
+import lrlib
+from lrlib import labs
+
+
+def number_after(label, frame):
+    return float(re.search(rf"{label} ?([-\d.,e]*\d)", frame.readout)[1].replace(",", ""))
+
+
+def test_the_boundary_and_the_hand_fit_reach_what_the_text_says():
+    assert labs.boundary().render(w1=2, w2=2, b=0).readout.startswith("6 of 100 wrong")
+    hand = labs.fit_by_hand()
+    assert hand.render(w=-2.3, b=-1.2).readout.startswith("J = 0.4416 (minimum 0.4416)")
+    assert "at 75 °F" in hand.render(w=-6, b=-2).readout
+
+
+def test_which_learning_rates_arrive():
+    lab = labs.learning_rate()
+    for rate in lab.controls["learning_rate"].values:
+        scaled = lab.render(learning_rate=rate).readout
+        assert ("arrives" in scaled) == (0.6 <= rate <= 10)
+        assert ("does not settle" in scaled) == (rate >= 13)
+        assert "arrives" not in lab.render(learning_rate=rate, scaled="off").readout
+
+
+def test_the_learning_rate_lab_runs_the_readers_trainer():
+    def stands_still(w, b, X, y, learning_rate, epochs):
+        X *= 0  # must not spoil the lab's own data
+        return [(w, b)] * (epochs + 1)
+
+    def right(w, b, X, y, learning_rate, epochs):
+        path = [(w, b)]
+        for _ in range(epochs):
+            dw, db = lrlib.gradient(*path[-1], X, y)
+            path.append((path[-1][0] - learning_rate * dw, path[-1][1] - learning_rate * db))
+        return path
+
+    still = labs.learning_rate(stands_still)
+    assert "w = -2.00, b = 2.00" in still.render().readout
+    assert still.render() == still.render()
+    assert labs.learning_rate(right).render().readout == labs.learning_rate().render().readout
+
+
+def unwritten(*_):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize(
+    ("trainer", "told"),
+    [
+        (unwritten, "NotImplementedError"),
+        (lambda *_: None, "list of (w, b)"),
+        (lambda *_: [], "list of (w, b)"),
+        (lambda w, b, *_: (w, b), "list of (w, b)"),
+        (lambda w, b, *_: [(w, b), (w * np.nan, b)], "stopped being finite"),
+    ],
+)
+def test_a_broken_trainer_is_explained_in_the_lab(trainer, told):
+    assert told in labs.learning_rate(trainer).view().text
+
+
+def test_validation_loss_is_lowest_near_C_of_1():
+    lab = labs.regularization()
+    losses = {C: number_after("training,", lab.render(C=C)) for C in lab.controls["C"].values}
+    assert 0.5 < min(losses, key=losses.get) < 2
+
+
+def test_corners_give_zeros_and_the_elastic_net_shares():
+    shape, paths = labs.penalty_shape(), labs.coefficient_paths()
+    assert "exactly 0" in shape.render().readout
+    assert "exactly 0" not in shape.render(l1_ratio=0.7).readout
+    assert "exactly 0" not in shape.render(C=0.024).readout
+    for twin in ("radius", "perimeter", "area"):
+        assert number_after(twin, paths.render(l1_ratio=0.5)) > 0.2
+    assert paths.render(l1_ratio=0).readout.startswith("10 of 10")
+
+
+def test_a_middling_learning_rate_matches_scikit_learn():
+    lab = labs.versus()
+    for rate in lab.controls["learning_rate"].values:
+        if 2 <= rate <= 5:
+            assert "below 1e-6" in lab.render(learning_rate=rate).readout
+    for rate in (0.03, 30):
+        assert number_after("gap", lab.render(learning_rate=rate)) > 0.1
+
+
+def test_only_gradient_descent_loses_the_race_to_conditioning():
+    lab = labs.race()
+    assert "over" not in lab.render(correlation=0).readout
+    for hard in (lab.render(correlation=0.99), lab.render(correlation=0, scale=0.1)):
+        assert "gradient descent over" in hard.readout
+        assert hard.readout.count("over") == 1

@@ -1,0 +1,94 @@
+"""What nbval does not see: the notebooks' form, their stubs, and a run with the solutions in."""
+
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+import lrlib
+from lrlib.exercises import check
+from lrlib.exercises.tutor import catalogue
+
+FOLDER = Path(__file__).parents[2] / "notebooks"
+MEND = "    raise NotImplementedError  # delete this line, then mend the rest\n"
+
+
+@pytest.fixture(params=sorted(FOLDER.glob("*.ipynb")), ids=lambda path: path.stem)
+def book(request):
+    notebook = nbformat.read(request.param, as_version=4)
+    nbformat.validate(notebook)
+    notebook.metadata.number = int(request.param.name[:2])
+    return notebook
+
+
+def cells(book, kind):
+    return [cell for cell in book.cells if cell.cell_type == kind]
+
+
+def stubs(book):
+    found = (cell for cell in book.cells if "exercise" in cell.metadata.get("tags", []))
+    return {ast.parse(cell.source).body[0].name: cell for cell in found}
+
+
+def verdict(name, source):
+    names = {"np": np, "lrlib": lrlib, "check": check}
+    exec(source, names)
+    return check(names[name])
+
+
+def test_the_stubs_are_the_exercises_and_read_as_unattempted(book):
+    defined = [name for name, e in catalogue().items() if e.notebook == book.metadata.number]
+    assert list(stubs(book)) == defined
+    for name, cell in stubs(book).items():
+        assert verdict(name, cell.source).status == "unattempted"
+        parameters = [
+            ast.parse(code).body[0].args for code in (cell.source, catalogue()[name].source)
+        ]
+        assert len({tuple(arg.arg for arg in found.args) for found in parameters}) == 1
+
+
+def test_the_checker_names_each_planted_bug(book):
+    for name, cell in stubs(book).items():
+        if MEND in cell.source:
+            assert (
+                verdict(name, cell.source.replace(MEND, "")).summary in catalogue()[name].mistakes
+            )
+
+
+def test_it_runs_to_the_end_with_the_solutions_filled_in(book):
+    for name, cell in stubs(book).items():
+        imports = "import numpy as np\nimport lrlib"
+        cell.source = f"{imports}\n{catalogue()[name].source}\ncheck({name}, strict=True)"
+    NotebookClient(book, store_widget_state=False).execute()
+    count = len(stubs(book))
+    assert f"{count} of {count} passed" in str([cell.outputs for cell in cells(book, "code")])
+
+
+def test_it_is_stored_as_run_from_the_top_with_nothing_given_away(book):
+    code = cells(book, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert "widgets" not in book.metadata
+    for cell in code:
+        assert not re.search(r"\b(hint|solution)\(", cell.source)
+        if "nbval-ignore-output" in cell.metadata.get("tags", []):
+            assert "milliseconds" in cell.source, "only a cell that prints times is excused"
+        for output in cell.outputs:
+            assert output.output_type != "error"
+            assert output.get("name") != "stderr"
+            if output.get("metadata", {}).get("lrlib_lab"):
+                assert set(output.data) == {"image/png", "text/plain"}
+                assert not re.search("Error|Warning", output.data["text/plain"])
+
+
+def test_it_has_slides_questions_and_working_links(book):
+    assert all("slide_type" in cell.metadata.slideshow for cell in book.cells)
+    text = "\n".join(cell.source for cell in cells(book, "markdown"))
+    if book.metadata.number:
+        assert text.count("**Pencil and paper.**") == text.count("<summary>Answer</summary>") >= 2
+        assert len(stubs(book)) >= 3
+    for link in re.findall(r"\]\(([^)]+)\)", text):
+        assert (FOLDER / link).exists()
