@@ -13,7 +13,7 @@ from lrlib.analysis.preparation import Prepared
 from lrlib.inference import infer
 
 ROWS_PER_WEIGHT = 5  # of the rarer class, below which intervals cannot be trusted
-MAX_INTERVALS = 150  # Each takes several refits.
+PROFILE_WORK = 2e9  # rows × weights³, beyond which profiling takes too long
 INTERVAL = ["unpenalised", "ci_low", "ci_high"]
 
 
@@ -72,11 +72,13 @@ def estimate_effects(data: Prepared, pipeline: Pipeline, design: Design | None =
     design = design or Design(data)
     if reason := _why_no_intervals(data, design):
         return Effects(table, [*notes, f"There are no intervals, because {reason}."])
-    table[INTERVAL] = _intervals(data, design, changes)
+    profile = len(design.y) * len(design.basis) ** 3 <= PROFILE_WORK
+    table[INTERVAL] = _intervals(data, design, changes, profile)
+    method = "profile likelihood" if profile else "Wald's method, as the table is large"
     notes.append(
         "A penalised fit has no valid intervals, so these come from a second fit without a "
-        f"penalty, on the {counted(len(design.y))} with no missing value. They assume independent "
-        "rows and straight lines in the log-odds, and one in twenty will miss."
+        f"penalty, on the {counted(len(design.y))} with no missing value ({method}). They assume "
+        "independent rows and straight lines in the log-odds, and one in twenty will miss."
     )
     if table["unpenalised"].isna().any():
         notes.append(
@@ -127,16 +129,19 @@ def _why_no_intervals(data: Prepared, design: Design) -> str | None:
     rarer, weights = design.y.value_counts().min(), len(design.basis)
     if rarer < ROWS_PER_WEIGHT * max(weights, 2):
         return f"{counted(rarer)} of the rarer class are too few for {counted(weights, 'weight')}"
-    if not 0 < weights <= MAX_INTERVALS:
-        return f"they are computed for 1 to {MAX_INTERVALS} weights, and there are {weights:,}"
+    if not weights:
+        return "no column varies among the complete rows"
     return None
 
 
 def _intervals(
-    data: Prepared, design: Design, changes: dict[Term, tuple[str, float]]
+    data: Prepared, design: Design, changes: dict[Term, tuple[str, float]], profile: bool
 ) -> np.ndarray:
     fit = infer(design.X[:, design.basis], design.y == data.positive)
-    estimates = fit.table[["coef", "ci_low", "ci_high"]].to_numpy()[1:]
+    if profile:
+        estimates = fit.table[["coef", "ci_low", "ci_high"]].to_numpy()[1:]
+    else:
+        estimates = (fit.coef.to_numpy()[:, None] + np.outer(fit.std_err, [0, -1.96, 1.96]))[1:]
     known = {
         design.terms[j]: changes[design.terms[j]][1] * estimate
         for j, estimate in zip(design.basis, estimates, strict=True)

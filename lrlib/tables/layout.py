@@ -29,7 +29,7 @@ def arrange(
 
     names: Row = ()
     if header is not False:
-        start = _find_header(sample) if skip is None else 0
+        start = _find_header(sample, lines) if skip is None else 0
         for line in lines[:start]:
             set_aside(line, "above the header")
         names, *below = sample[start:]
@@ -65,14 +65,15 @@ def _extent(row: Row) -> int:
     return max((place for place, cell in enumerate(row, start=1) if cell), default=0)
 
 
-def _find_header(sample: list[Row]) -> int:
+def _find_header(sample: list[Row], lines: list[int]) -> int:
     """Pass over titles, which fill few cells, and over group names above the real names."""
     usual = mode(len(_filled(row)) for row in reversed(sample))
     start = next(i for i, row in enumerate(sample) if len(_filled(row)) > usual / 2)
     for i in range(start + 1, min(start + 20, len(sample))):
         if any(map(is_number, sample[i])) and len(_filled(sample[i])) >= usual:
             break
-        fuller = len(_filled(sample[i])) > len(_filled(sample[start]))
+        after_blank_line = lines[i] > lines[i - 1] + 1  # which settles a tie
+        fuller = len(_filled(sample[i])) + after_blank_line > len(_filled(sample[start]))
         if fuller and _looks_like_names(sample[i], sample[i + 1 :]):
             return i
     return start

@@ -36,6 +36,15 @@ def test_intervals_are_those_of_an_unpenalised_fit_to_the_complete_rows(table, p
     assert_allclose(found[["unpenalised", "ci_low", "ci_high"]], np.exp(expected), rtol=1e-5)
 
 
+def test_a_large_table_gets_wald_intervals_close_to_the_profile_ones(table, monkeypatch):
+    profile = effects_of(table)[0]
+    monkeypatch.setattr("lrlib.analysis.effects.PROFILE_WORK", 0)
+    wald = effects_of(table)[0]
+    assert "Wald" in wald.notes[1] and "profile" in profile.notes[1]
+    ends = ["ci_low", "ci_high"]
+    assert_allclose(wald.table[ends], profile.table[ends], rtol=0.03)
+
+
 def test_copies_get_no_interval_and_leave_the_others_alone(table):
     plain = effects_of(table)[0].table
     copied = effects_of(table.assign(months=12 * table["age"]))[0].table

@@ -83,6 +83,14 @@ def test_a_skipped_line_is_never_skipped_in_silence(form, caplog):
     assert note.startswith("Skipped line") and caplog.messages == [note]
 
 
+@pytest.mark.parametrize("title", ["Hours, by student\n\n", "Exported,today\nBy,Ann\n\n"])
+def test_a_title_as_wide_as_the_table(title):
+    assert read(title + "hours,passed\n1,0\n2,1\n").to_dict("list") == {
+        "hours": [1, 2],
+        "passed": [0, 1],
+    }
+
+
 def test_gbk():
     text = "姓名,年龄,通过\n张三,20,是\n李四,30,否\n"
     assert_frame_equal(read(text.encode("gbk")), pd.read_csv(io.StringIO(text)))
