@@ -11,6 +11,8 @@ from lrlib.analysis.model import make_pipeline
 from lrlib.analysis.preparation import Prepared
 from lrlib.separation import Separation, collinear_columns, find_separation
 
+MAX_CHECKED = 2_000  # weights, beyond which the search for separation takes many minutes
+
 
 class Design:
     """The encoded columns, less each column's commonest category, which is the reference.
@@ -55,6 +57,10 @@ class Design:
         """Variance inflation factors, 1 / (1 − R²) of each term on all the others."""
         inverse = np.linalg.pinv(self.correlation[np.ix_(self.basis, self.basis)], hermitian=True)
         return {self.terms[j]: f for j, f in zip(self.basis, inverse.diagonal(), strict=True)}
+
+    @property
+    def checkable(self) -> bool:
+        return len(self.basis) * (self.y.nunique() - 1) <= MAX_CHECKED
 
     @cached_property
     def separation(self) -> Separation | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
+from threadpoolctl import threadpool_limits
 
 from lrlib.analysis.design import Design
 from lrlib.analysis.display import Block, Shown, counted, listed
@@ -67,7 +68,7 @@ def estimate_effects(data: Prepared, pipeline: Pipeline, design: Design | None =
     notes = [
         f"An odds ratio multiplies the odds of {subject} against ‘{base}’ when one column changes "
         "and the others stay the same; 1 is no effect. These are associations, not causes. The "
-        f"penalty (C = {model.C:g}) pulls them towards 1."
+        f"penalty (C = {model.C:g}) pulls them towards 1. Each depends on the size of its change."
     ]
     design = design or Design(data)
     if reason := _why_no_intervals(data, design):
@@ -100,7 +101,7 @@ def _changes(data: Prepared, encoder: Encoder) -> dict[Term, tuple[str, float]]:
             continue
         # A round step near the column's spread: "+100" grams says more than "+1".
         _, _, spread = encoder.scaling_[name]
-        step = 10.0 ** np.floor(np.log10(spread))
+        step = 10.0 ** np.floor(np.log10(2 * spread))
         if (column.dropna() % 1 == 0).all():
             step = max(step, 1)
         changes[Term(name)] = f"+{step:,g}", step / spread
@@ -139,7 +140,8 @@ def _intervals(
 ) -> np.ndarray:
     fit = infer(design.X[:, design.basis], design.y == data.positive)
     if profile:
-        estimates = fit.table[["coef", "ci_low", "ci_high"]].to_numpy()[1:]
+        with threadpool_limits(1):  # Hundreds of small refits only lose time by sharing cores.
+            estimates = fit.table[["coef", "ci_low", "ci_high"]].to_numpy()[1:]
     else:
         estimates = (fit.coef.to_numpy()[:, None] + np.outer(fit.std_err, [0, -1.96, 1.96]))[1:]
     known = {

@@ -63,7 +63,7 @@ def effects_figure(effects: Effects) -> Picture:
     largest = np.log(ratios.iloc[:, 0]).abs().nlargest(MOST_EFFECTS).index.sort_values()
     names = table["column"] + ": " + table["change"]
     if table["class"].nunique() > 1:
-        names += " → " + table["class"].astype(str)
+        names += " → class " + table["class"].astype(str)
 
     def draw(ax: Axes) -> None:
         plot_effects(ax, list(names[largest]), *ratios.loc[largest].to_numpy().T)

@@ -42,10 +42,11 @@ def diagnose(data: Prepared, design: Design | None = None) -> Findings:
 def _size(data: Prepared) -> Iterator[Finding]:
     counts = data.y.value_counts()
     if len(data.y) < FEW_ROWS or counts.min() < FEW_OF_A_CLASS:
+        scope = "" if len(data.y) < FEW_ROWS else " about that class"
         yield Finding(
             "Very little data",
             f"With {counted(len(data.y))}, {counts.min()} of them in class ‘{counts.idxmin()}’, "
-            f"little can be said. One row moves that class's hit rate by {1 / counts.min():.0%}, "
+            f"little can be said{scope}. One row moves its hit rate by {1 / counts.min():.0%}, "
             "and another sample could give very different scores and effects. Take them as hints.",
             "11_inference",
         )
@@ -78,7 +79,10 @@ def _leak(data: Prepared) -> Iterator[Finding]:
 
 
 def _separation(design: Design) -> Iterator[Finding]:
-    if found := design.separation:
+    if not design.checkable:
+        text = "There are too many weights to check. With so many, it is common."
+        yield Finding("Separation was not checked", text, "11_inference")
+    elif found := design.separation:
         terms = [design.terms[j] for j in design.basis[found.columns]]
         how = "Together, the columns" if len(terms) > 6 else f"The values of {listed(terms)}"
         what = (

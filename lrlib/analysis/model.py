@@ -18,6 +18,7 @@ from lrlib.estimator import LogisticRegression
 
 CS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 FOLDS = 5
+TIE = 0.001  # Losses this close, relatively, count as equal, and the stronger penalty wins.
 LARGE = 1_000_000  # encoded values, beyond which one fold alone chooses C
 
 Rows = NDArray[np.intp]
@@ -74,7 +75,8 @@ class Choice(Shown):
     def blocks(self) -> list[Block]:
         table = pd.DataFrame({"C": [f"{C:g}" for C in self.losses.index]})
         table["validation log-loss"] = [f"{loss:.3f}" for loss in self.losses]
-        return [f"C = {self.C:g} has the lowest log-loss on validation rows.", table]
+        best = f"C = {self.C:g} is the strongest penalty within {TIE:.1%} of the lowest loss."
+        return [best, table]
 
 
 def choose_C(data: Prepared, l1_ratio: float = 0.0) -> Choice:
@@ -98,4 +100,5 @@ def choose_C(data: Prepared, l1_ratio: float = 0.0) -> Choice:
         recent = np.diff(list(losses.values())[-3:])
         if len(recent) == 2 and (recent > 1e-9).all():
             break
-    return Choice(min(losses, key=lambda C: round(losses[C], 9)), pd.Series(losses))
+    good_enough = min(losses.values()) * (1 + TIE)
+    return Choice(min(C for C in losses if losses[C] <= good_enough), pd.Series(losses))

@@ -27,6 +27,8 @@ def plot_effects(
     ax.set_yticks(places, [literal(name, 60) for name in names], size=12)
     ax.grid(axis="y", color="#eeeeee")
     ax.set_axisbelow(True)
+    left, right = ax.get_xlim()
+    ax.set_xlim(min(left, 1 / 1.5), max(right, 1.5))  # No effect should look like none.
     decades = np.ptp(np.log10(ax.get_xlim()))
     steps = LogLocator(subs=(1, 2, 5) if decades < 3 else (1,))
     ax.xaxis.set_major_locator(MaxNLocator(5) if decades < 1 else steps)

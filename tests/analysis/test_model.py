@@ -62,7 +62,8 @@ def test_the_choice_of_C_matches_a_grid_search(table):
     search = GridSearchCV(make_pipeline(data), grid, scoring="neg_log_loss", cv=list(folds(data)))
     search.fit(data.X, data.y)
     assert_allclose(choice.losses, -search.cv_results_["mean_test_score"], atol=1e-5)
-    assert search.best_params_["model__C"] == choice.C
+    assert search.best_params_["model__C"] >= choice.C
+    assert choice.losses[choice.C] <= -1.001 * search.best_score_
 
 
 def test_nothing_about_a_test_row_reaches_the_model_that_predicts_its_fold(table):
