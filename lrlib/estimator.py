@@ -39,9 +39,10 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
     class_weight : None, "balanced", or a dict from label to weight.
     solver : "auto" (Newton's method, with short cuts), "newton", "gd", "sgd" or "lbfgs" (no L1).
     learning_rate : for gd and sgd. A number gives the textbook's steps on the columns as they
-        are. "auto" rescales the columns and adapts the rate, and gives gd momentum.
+        are. "auto" rescales the columns and adapts the rate, gives gd momentum, and
+        cancels the noise in sgd.
     tol : the fit ends when Newton's method predicts that J can fall by less than about tol² · J.
-        "auto" is 1e-5 for auto and newton, 1e-6 for lbfgs, 1e-8 for gd and 1e-2 for sgd.
+        "auto" is 1e-5 for auto and newton, 1e-6 for lbfgs, 1e-8 for gd and 1e-3 for sgd.
     max_iter : "auto" is 200 for auto and newton, 5,000 for lbfgs, 20,000 for gd, and 1,000
         epochs for sgd.
     warm_start : start from the last fit.

@@ -14,7 +14,7 @@ from lrlib.core import Array
 from lrlib.objective import Mask, Matrix, Objective
 from lrlib.solvers import minimise
 from lrlib.solvers.hessians import MAX_STORED
-from lrlib.units import standardise
+from lrlib.units import standardise, tame
 
 NEGLIGIBLE = 1e-6  # of a unit vector: the rest is rounding
 
@@ -63,7 +63,7 @@ def find_separation(
 def collinear_columns(X: Matrix, fit_intercept: bool = True) -> NDArray[np.intp]:
     """The columns that are exact combinations of other columns and the intercept."""
     n, d = X.shape
-    objective, _ = standardise(Objective.of(X, np.zeros(n), fit_intercept=fit_intercept))
+    objective, _ = tame(Objective.of(X, np.zeros(n), fit_intercept=fit_intercept))
     flat, _ = _flat_directions(objective, np.full((1, n), 0.5))
     return np.flatnonzero(np.linalg.norm(flat[:d], axis=1) > NEGLIGIBLE)
 

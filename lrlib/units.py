@@ -51,8 +51,14 @@ def standardise(objective: Objective) -> tuple[Objective, Units]:
     return replace(objective, X=X, l1=l1, l2=l2), Units(centre, scale)
 
 
-def is_tame(X: Matrix) -> bool:
-    """Whether Newton's method, which minds units only through rounding, can take X as it is."""
+def tame(objective: Objective) -> tuple[Objective, Units]:
+    """Enough for Newton's method, which minds units only through rounding: most X need no copy."""
+    if _is_tame(objective.X):
+        return objective, Units.unchanged(objective.X.shape[1])
+    return standardise(objective)
+
+
+def _is_tame(X: Matrix) -> bool:
     if sparse.issparse(X):
         size = np.abs(X.data)
         return not _middle(X).any() and bool(np.all((size < 1e50) & (size > 1e-50)))

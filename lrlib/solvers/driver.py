@@ -1,5 +1,6 @@
 """Runs a method: when to stop, what to record, and what went wrong."""
 
+from dataclasses import replace
 from itertools import islice
 from math import isfinite
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from lrlib.solvers.gradient import safe_rate
 from lrlib.solvers.newton import newton
 from lrlib.solvers.settings import Settings
 from lrlib.solvers.threads import fitting_threads
-from lrlib.units import Units, is_tame, standardise
+from lrlib.units import Units, standardise, tame
 
 FINEST = 1e-10  # rounding hides a smaller distance
 
@@ -45,10 +46,9 @@ def minimise(
 
 
 def _minimise(objective: Objective, start: Array | None, settings: Settings) -> Fit:
-    if settings.fixed_rate or (settings.solver in ("auto", "newton") and is_tame(objective.X)):
-        units = Units.unchanged(objective.X.shape[1])
-    else:
-        objective, units = standardise(objective)
+    units = Units.unchanged(objective.X.shape[1])
+    if not settings.fixed_rate:
+        objective, units = (tame if settings.is_newton else standardise)(objective)
     point = objective.at(objective.zeros() if start is None else units.enter(start))
     path = [(point.theta, point.loss, objective.passes)]
     tol = max(settings.tol, FINEST)
@@ -62,9 +62,7 @@ def _minimise(objective: Objective, start: Array | None, settings: Settings) -> 
         if settings.keep_history:
             path.append((point.theta, point.loss, objective.passes))
         # Slow progress may mean a narrow valley, so ask Newton how far there is to go.
-        slow = (
-            settings.solver not in ("auto", "newton") and abs(fall) <= (tol**2 + 1e-14) * new.loss
-        )
+        slow = not settings.is_newton and abs(fall) <= (tol**2 + 1e-14) * new.loss
         if slow and n_iter >= next_check:
             distance, next_check = _distance(objective, point), 1.2 * n_iter
         if distance <= tol or (point.loss < 1e-12 and not objective.penalised):
@@ -82,13 +80,8 @@ def _minimise(objective: Objective, start: Array | None, settings: Settings) -> 
 
 def _distance(objective: Objective, point: Point) -> float:
     """How far the minimum is, by one Newton step that is not taken and not counted."""
-    passes = objective.passes
-    if not is_tame(objective.X):
-        problem, units = standardise(objective)
-        return next(newton(problem, problem.at(units.enter(point.theta))))[1]
-    distance = next(newton(objective, objective.at(point.theta)))[1]
-    objective.passes = passes
-    return distance
+    copy, units = tame(replace(objective))
+    return next(newton(copy, copy.at(units.enter(point.theta))))[1]
 
 
 def _advice(settings: Settings, n_iter: int, rises: int) -> str:
@@ -99,7 +92,7 @@ def _advice(settings: Settings, n_iter: int, rises: int) -> str:
         )
     remedies = ["a larger max_iter"] if n_iter == settings.max_iter else []
     remedies += ["learning_rate='auto'"] * settings.fixed_rate
-    remedies += ["a smaller C" if settings.solver in ("auto", "newton") else "solver='auto'"]
+    remedies += ["a smaller C" if settings.is_newton else "solver='auto'"]
     return f"The fit did not converge in {n_iter} iterations. Try {' or '.join(remedies)}."
 
 

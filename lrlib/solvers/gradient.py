@@ -32,25 +32,40 @@ def accelerated_gd(objective: Objective, point: Point) -> Iterator[Point]:
 
 
 def sgd(
-    objective: Objective,
-    point: Point,
-    rate: float,
-    batch_size: int,
-    rng: np.random.Generator,
-    adapt: bool = False,
+    objective: Objective, point: Point, rate: float, batch_size: int, rng: np.random.Generator
 ) -> Iterator[Point]:
     """A gradient step for each shuffled mini-batch. Each iterate is the end of an epoch."""
-    theta, n = point.theta, len(objective.share)
+    theta = point.theta
     while True:
-        order = rng.permutation(n)
-        for start in range(0, n, batch_size):
-            batch = objective.rows(order[start : start + batch_size])
+        for batch in _batches(objective, batch_size, rng):
             theta = objective.prox(theta - rate * batch.at(theta).gradient, rate)
-        # The epoch counts as one pass: this evaluation only reports on it.
-        before, point = point, objective.at(theta)
-        if adapt:  # J rises when the noise of the batches outweighs their progress
-            rate *= 1.05 if point.loss < before.loss else 0.7
+        yield objective.at(theta)  # counted as the epoch's pass, though it only reports on it
+
+
+def steadied_sgd(
+    objective: Objective, point: Point, rate: float, batch_size: int, rng: np.random.Generator
+) -> Iterator[Point]:
+    """The same with momentum, less each batch's error at the epoch's start (SVRG), so it settles."""
+    velocity = objective.zeros()
+    while True:
+        theta = point.theta
+        for batch in _batches(objective, batch_size, rng):
+            noise = batch.at(point.theta).gradient - point.gradient
+            ahead = theta + 0.9 * velocity
+            moved = objective.prox(ahead - rate * (batch.at(ahead).gradient - noise), rate)
+            theta, velocity = moved, moved - theta
+        objective.passes += 2
+        new = objective.at(theta)
+        if new.loss <= point.loss:
+            point, rate = new, rate * 1.1
+        else:
+            velocity, rate = objective.zeros(), rate / 2
         yield point
+
+
+def _batches(objective: Objective, size: int, rng: np.random.Generator) -> Iterator[Objective]:
+    order = rng.permutation(len(objective.share))
+    return (objective.rows(order[start : start + size]) for start in range(0, len(order), size))
 
 
 def lbfgs(objective: Objective, point: Point, steps: int) -> Iterator[Point]:

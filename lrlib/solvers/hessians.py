@@ -46,7 +46,7 @@ class ImplicitHessian:
     def __init__(self, objective: Objective, residual: Array, chosen: Mask, loss: float) -> None:
         self.objective, self.residual, self.chosen, self.loss = objective, residual, chosen, loss
         self.patience = int(np.clip(chosen.sum() // 4, 100, 1000))
-        self.gave_up, self.products, self.ridge = False, 0, 0.0
+        self.gave_up, self.products, self.ridge, self.enough = False, 0, 0.0, 0.0
         h = objective.curvature(residual).mean(axis=0) * objective.share
         self.total = h.sum() + TINY
         self.mean = h @ objective.X / self.total * objective.fit_intercept
@@ -77,12 +77,13 @@ class ImplicitHessian:
         x, error, movable = np.zeros(len(b)), b.copy(), self._spread(free.astype(float))
         direction = self._precondition(error, movable)
         size = float(error @ direction)
-        far = abs(size) / (self.loss + TINY)  # far from J's minimum a rough answer does as well
-        enough = max(size * min(0.03, far**0.5), 1e-22 * self.loss)
-        if self.objective.has_l1 and not self.ridge:  # with no L2 term H may well be singular
-            self.ridge = 1e-3 * min(far, 1)
+        if not self.products:
+            # Far from J's minimum a rough answer does as well. Under L1, H is often singular.
+            far = min(np.sqrt(abs(size) / (self.loss + TINY)), 1.0)
+            self.enough = max(size * min(far, 0.03), 1e-22 * self.loss)
+            self.ridge = 0.05 * far * self.objective.has_l1
         for _ in range(self.patience):
-            if size <= enough:
+            if size <= self.enough:
                 return x
             change = self.times(direction)
             bend = direction @ change

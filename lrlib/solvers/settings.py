@@ -8,7 +8,7 @@ import numpy as np
 
 from lrlib.objective import Objective, Point
 from lrlib.solvers.auto import auto
-from lrlib.solvers.gradient import accelerated_gd, gd, lbfgs, sgd
+from lrlib.solvers.gradient import accelerated_gd, gd, lbfgs, sgd, steadied_sgd
 from lrlib.solvers.newton import Iterates, newton
 
 # Each solver's tol and max_iter. Newton's last step squares its error, so it may stop sooner.
@@ -17,7 +17,7 @@ DEFAULTS = {
     "newton": (1e-5, 200),
     "lbfgs": (1e-6, 5000),
     "gd": (1e-8, 20_000),
-    "sgd": (1e-2, 1000),
+    "sgd": (1e-3, 1000),
 }
 
 
@@ -49,12 +49,16 @@ class Settings:
         require(isinstance(size, Integral) and int(size) > 0, "batch_size", size, "a count above 0")
 
     @property
+    def is_newton(self) -> bool:
+        return self.solver in ("auto", "newton")
+
+    @property
     def fixed_rate(self) -> bool:
         """Whether to take the textbook's steps, at the caller's rate and in the caller's units."""
         return self.solver in ("gd", "sgd") and self.learning_rate != "auto"
 
     def iterates(self, objective: Objective, start: Point) -> Iterates:
-        if self.solver in ("auto", "newton"):
+        if self.is_newton:
             return (auto if self.solver == "auto" else newton)(objective, start)
         rate = self.learning_rate if self.fixed_rate else 1 / len(objective.l1)
         if self.solver == "lbfgs":
@@ -63,7 +67,8 @@ class Settings:
             points = lbfgs(objective, start, self.max_iter)
         elif self.solver == "sgd":
             rng = np.random.default_rng(self.random_state)
-            points = sgd(objective, start, rate, self.batch_size, rng, adapt=not self.fixed_rate)
+            method = sgd if self.fixed_rate else steadied_sgd
+            points = method(objective, start, rate, self.batch_size, rng)
         else:
             points = (
                 gd(objective, start, rate) if self.fixed_rate else accelerated_gd(objective, start)

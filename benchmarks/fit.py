@@ -1,0 +1,207 @@
+"""Time a default fit against the fastest peer, to within 1e-6 of the best objective known.
+
+    python benchmarks/fit.py [--spam spam.csv] [--only REGEX] [--others] [--threads N]
+
+docs/performance.md gives the method. Peers run in forked processes, so it needs Linux.
+"""
+
+import argparse
+import multiprocessing
+import re
+import signal
+import subprocess
+import sys
+import time
+import tracemalloc
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from fit_cases import cases, gaussian, other_cases, scaled_cancer
+from fit_peers import Fits, Peer, peers
+from scipy import sparse
+from scipy.special import logsumexp
+from sklearn import linear_model
+from sklearn.model_selection import GridSearchCV
+from threadpoolctl import threadpool_limits
+
+import lrlib
+
+PENALTIES = {"L2": 0.0, "elastic net": 0.5, "L1": 1.0}
+CLOSE = 1e-6
+CAP = 10.0  # seconds for one fit by a peer
+
+
+class Problem(NamedTuple):
+    X: Any
+    y: Any
+    Cs: Any
+    l1_ratio: float
+
+    def ours(self) -> Fits:
+        if len(self.Cs) > 1:
+            return list(zip(*lrlib.regularization_path(*self), strict=True))
+        model = lrlib.LogisticRegression(self.Cs[0], self.l1_ratio).fit(self.X, self.y)
+        return [(model.coef_, model.intercept_)]
+
+    def objectives(self, fits: Fits) -> Any:
+        """n·J for each C, computed without the solver's code."""
+        values = []
+        for C, (w, b) in zip(self.Cs, fits, strict=True):
+            z = self.X @ np.atleast_2d(w).T + b
+            if z.shape[1] == 1:
+                losses = lrlib.log_loss(z[:, 0], self.y)
+            else:
+                losses = logsumexp(z, axis=1) - z[np.arange(len(z)), self.y]
+            values.append(losses.sum() + lrlib.penalty(w, self.l1_ratio) / C)
+        return np.array(values)
+
+
+def best_time(run: Callable[[], Any], budget: float = 0.5) -> float:
+    """The least of at least three runs, or of as many as fit in the budget."""
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < budget:
+        start = time.perf_counter()
+        run()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def race(peer: Peer, problem: Problem, best: Any, cap: float) -> tuple[float | str, Any]:
+    """The peer's time at the loosest tolerance that gets there, or why not, and its objectives."""
+
+    def arrives(tol: float) -> bool:
+        signal.setitimer(signal.ITIMER_REAL, cap)  # the alarm ends this process
+        fits = peer(tol)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        reached[:] = np.fmin(reached, values := problem.objectives(fits))
+        return bool(np.all(values <= best * (1 + CLOSE)))
+
+    def search() -> None:
+        tol = next(filter(arrives, 10.0 ** -np.arange(13)), None)
+        if tol is not None:
+            tol = next(filter(arrives, [5 * tol, 2 * tol]), tol)
+        sender.send(("never" if tol is None else best_time(partial(peer, tol)), reached))
+
+    reached = np.full(len(best), np.inf)
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.get_context("fork").Process(target=search)
+    child.start()
+    child.join()
+    if receiver.poll():
+        return receiver.recv()
+    return "not within cap" if child.exitcode == -signal.SIGALRM else "failed", reached
+
+
+def compare(name: str, problem: Problem) -> float:
+    """Print a row of the table, and return the speed-up."""
+    ours = best = problem.objectives(problem.ours())
+    seconds = best_time(problem.ours)
+    fastest, winner, missed = CAP, "", dict[str, list[str]]()
+    for peer, run in peers(*problem).items():
+        result, reached = race(run, problem, best, min(CAP, 2 * fastest + 0.2))
+        best = np.fmin(best, reached)
+        if isinstance(result, str):
+            missed.setdefault(result, []).append(peer)
+        elif result < fastest:
+            fastest, winner = result, peer
+    if np.any(ours > best * (1 + CLOSE)):
+        raise SystemExit(f"{name}: lrlib did not come within {CLOSE} of the best objective.")
+    bound = "" if winner else "> "
+    notes = "; ".join(f"{why}: {', '.join(names)}" for why, names in missed.items())
+    times = f"{seconds * 1e3:,.2f} | {bound}{fastest * 1e3:,.2f} | {winner or 'none'}"
+    print(f"| {name} | {times} | {bound}{fastest / seconds:.1f} | {notes} |", flush=True)
+    return fastest / seconds if winner else np.nan
+
+
+def compile_skglm() -> None:
+    X, y = gaussian(100, 20)
+    for data in X, np.asfortranarray(X), sparse.csr_matrix(X):
+        for l1_ratio in 0.0, 0.5:
+            peers(data, y, np.array([1.0, 2.0]), l1_ratio)["skglm"](1e-4)
+
+
+def fitting_table(data: dict[str, Any], only: str) -> None:
+    print("| Data | Penalty | lrlib, ms | Fastest peer, ms | Peer | Speed-up | Did not get there |")
+    print("|---|---|--:|--:|---|--:|---|")
+    dense = []
+    for name, load in data.items():
+        wanted = [penalty for penalty in PENALTIES if re.search(only, f"{name} {penalty}")]
+        if wanted:
+            X, y = load()
+            Cs = np.logspace(-3, 2, 100) if name.startswith("path") else np.ones(1)
+        for penalty in wanted:
+            ratio = compare(f"{name} | {penalty}", Problem(X, y, Cs, PENALTIES[penalty]))
+            if not sparse.issparse(X) and np.isfinite(ratio):
+                dense.append(ratio)
+    if dense:
+        mean = np.exp(np.log(dense).mean())
+        print(
+            f"\nOver the {len(dense)} dense cases that a peer finished, the speed-up has ", end=""
+        )
+        print(f"geometric mean {mean:.1f} and minimum {min(dense):.1f}.")
+
+
+def scaling_table() -> None:
+    print("\n| Penalty | 100,000 × 50, ms | 1,000,000 × 50, ms | Ratio | Peak extra memory ÷ X |")
+    print("|---|--:|--:|--:|--:|")
+    small, large = gaussian(100_000, 50), gaussian(1_000_000, 50)
+    for penalty, l1_ratio in PENALTIES.items():
+        fit = lrlib.LogisticRegression(l1_ratio=l1_ratio).fit
+        short, long = (best_time(partial(fit, *data)) * 1e3 for data in (small, large))
+        tracemalloc.start()
+        fit(*large)
+        peak = tracemalloc.get_traced_memory()[1] / large[0].nbytes
+        tracemalloc.stop()
+        print(f"| {penalty} | {short:.0f} | {long:.0f} | {long / short:.1f} | {peak:.2f} |")
+
+
+def everyday_table() -> None:
+    print("\n| Task | lrlib, ms | scikit-learn, ms |\n|---|--:|--:|")
+    models = lrlib.LogisticRegression(), linear_model.LogisticRegression()
+
+    def row(task: str, runs: list[Any]) -> None:
+        print(f"| {task} |", *(f"{best_time(run) * 1e3:,.3f} |" for run in runs), flush=True)
+
+    X, y = gaussian(100_000, 50)
+    for classes, labels in (2, y), (10, np.arange(len(y)) % 10):
+        for rows in 1, 100_000:
+            runs = [partial(model.fit(X, labels).predict_proba, X[:rows]) for model in models]
+            row(f"`predict_proba`, {rows:,} × 50, {classes} classes", runs)
+    searches = [GridSearchCV(model, {"C": np.logspace(-3, 2, 10)}) for model in models]
+    row("`GridSearchCV`, 10 C × 5 folds", [partial(s.fit, *scaled_cancer()) for s in searches])
+    for task, *lines in [
+        ("import the package", "import lrlib", "import sklearn"),
+        (
+            "import the estimator",
+            "from lrlib import LogisticRegression",
+            "import sklearn.linear_model",
+        ),
+    ]:
+        row(task, [partial(subprocess.check_call, [sys.executable, "-c", line]) for line in lines])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--spam", type=Path, help="Spambase as CSV, with its labels in `spam`")
+    parser.add_argument("--only", default="", help="such as 'digits.*L1', 'scaling' or 'everyday'")
+    parser.add_argument("--others", action="store_true", help="inputs that were not tuned to")
+    parser.add_argument("--threads", type=int, default=1, help="for every library alike")
+    options = parser.parse_args()
+    threadpool_limits(options.threads)
+    warnings.simplefilter("ignore")
+    if options.only not in ("scaling", "everyday"):
+        compile_skglm()
+        fitting_table(other_cases() if options.others else cases(options.spam), options.only)
+    for name, table in ("scaling", scaling_table), ("everyday", everyday_table):
+        if options.only in ("", name) and not options.others:
+            table()
+
+
+if __name__ == "__main__":
+    main()
