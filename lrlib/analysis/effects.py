@@ -40,6 +40,8 @@ class Effects(Shown):
 
 
 def _rounded(ratio: float) -> str:
+    if 999.5 <= ratio < 1e9:
+        return f"{float(f'{ratio:.3g}'):,.0f}"
     return "–" if np.isnan(ratio) else f"{ratio:#.3g}".rstrip(".")
 
 
