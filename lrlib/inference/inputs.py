@@ -58,8 +58,8 @@ def read_labels(y: Any, n: int) -> tuple[Array, list[Any]]:
     return (y.ravel() == classes[1]).astype(float), classes.tolist()
 
 
-def check_distinct(X: Array, names: list[Hashable]) -> None:
-    """Each coefficient needs a name of its own, and something of its own to explain."""
+def check_coefficients(X: Array, names: list[Hashable]) -> None:
+    """Each coefficient needs a name of its own, and at least one row."""
     if len({INTERCEPT, *names}) <= len(names):
         everything = pd.Index([INTERCEPT, *names])
         raise ValueError(
@@ -68,6 +68,9 @@ def check_distinct(X: Array, names: list[Hashable]) -> None:
         )
     if len(X) <= len(names):
         raise ValueError(f"{len(X)} rows cannot determine {len(names) + 1} coefficients.")
+
+
+def check_not_collinear(X: Array, names: list[Hashable]) -> None:
     if len(tied := collinear_columns(X)):
         raise ValueError(
             f"These columns are constant or exactly collinear: {listed(names[j] for j in tied)}. "

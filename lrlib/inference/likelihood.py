@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtri
 
 from lrlib.core import Array, log_loss, sigmoid
 from lrlib.objective import Objective
@@ -40,46 +41,60 @@ class Likelihood:
 
     def spread(self, beta: Array) -> Array:
         """A matrix S for which SSᵀ is the covariance: the inverse of the information."""
-        weighted = self.weighted(beta)
-        values, vectors = np.linalg.eigh(weighted.T @ weighted)
-        if np.all(values > 1e-7 * values[-1:]):
-            return vectors / np.sqrt(values)
-        _, sizes, rows = np.linalg.svd(weighted, full_matrices=False)  # slower, but loses no digits
-        return rows.T / sizes
+        return _whiten(self.weighted(beta))[0] if len(beta) else np.eye(0)
 
     def best(self, start: Array, basis: Array) -> Optimum:
         """The lowest value that can be reached from `start` along the columns of `basis`."""
-        if basis.shape[1] == 0:
+        if basis.shape[1] == 0 or self.deviance(start) < 1e-12:
             return Optimum(start, self.deviance(start), True)
-        fit = minimise(
-            Objective.of(self.Z @ basis, self.y, fit_intercept=False, offset=self.Z @ start)
-        )
-        beta = start + basis @ fit.theta[0, :-1]
-        return Optimum(beta, 2 * len(self.y) * fit.loss, not fit.trouble or fit.loss < 1e-12)
+        columns = self.Z @ basis
+        columns[np.abs(columns) < 1e-14] = 0  # rounding, which a huge coefficient could exploit
+        objective = Objective.of(columns, self.y, fit_intercept=False, offset=self.Z @ start)
+        fit = minimise(objective)
+        # Far from the estimate the loss has plateaus, where the value is settled though β is not.
+        converged = not fit.trouble or np.abs(objective.at(fit.theta).gradient).max() < 1e-10
+        return Optimum(start + basis @ fit.theta[0, :-1], 2 * len(self.y) * fit.loss, converged)
 
 
 class FirthLikelihood(Likelihood):
     """The likelihood times √det(information). Its maximum is finite for any data."""
 
-    def value_and_slope(self, beta: Array) -> tuple[float, Array]:
-        Q, R = np.linalg.qr(self.weighted(beta))
-        leverage, p = (Q**2).sum(axis=1), sigmoid(self.Z @ beta)
-        value = self.deviance(beta) - 2 * np.log(np.abs(R.diagonal())).sum()
+    def best(self, start: Array, basis: Array) -> Optimum:
+        """A row with great leverage can add a second peak, so this sets out from three places."""
+        small = start - basis @ (start @ basis)  # the basis is orthonormal
+        plain = super().best(small, basis).beta
+        scores = np.sort(np.abs(self.Z @ (plain - small)))
+        plain = small + (plain - small) * 3 / max(scores[len(start) - 1], 3)  # if it ran off
+        best = self._descend(plain, basis)
+        for beta in (small, start) if (start != small).any() else (small,):
+            other = self._descend(beta, basis, best if best.converged else None)
+            if other.converged and (not best.converged or other.value < best.value - 1e-7):
+                best = other
+        return best
+
+    def _value_and_slope(self, beta: Array) -> tuple[float, Array]:
+        S, Q = _whiten(weighted := self.weighted(beta))
+        Q = weighted @ S if Q is None else Q
+        leverage, p = np.einsum("ij,ij->i", Q, Q), sigmoid(self.Z @ beta)
+        value = self.deviance(beta) + 2 * np.log(np.abs(S.diagonal())).sum()
         return value, 2 * (p - self.y + leverage * (p - 0.5)) @ self.Z
 
     @np.errstate(all="ignore")  # a trial step may go where the information underflows
-    def best(self, start: Array, basis: Array) -> Optimum:
+    def _descend(self, beta: Array, basis: Array, known: Optimum | None = None) -> Optimum:
         """BFGS, starting from the plain Hessian: the penalty's own costs d times as much."""
-        beta, (value, slope) = start, self.value_and_slope(start)
+        value, slope = self._value_and_slope(beta)
         weighted, identity = self.weighted(beta) @ basis, np.eye(basis.shape[1])
         inverse = np.linalg.inv(2 * weighted.T @ weighted + 1e-6 * identity)
-        for _ in range(500):
+        for _ in range(200):
+            if known and value >= known.value and np.abs(self.Z @ (beta - known.beta)).max() < 0.3:
+                return known
             step = -inverse @ (slope @ basis)
-            if not (fall := -slope @ basis @ step) > 1e-18:
+            if not (fall := -slope @ basis @ step) > 1e-16:
                 break
-            for t in 0.5 ** np.arange(60):
-                new_value, new_slope = self.value_and_slope(trial := beta + basis @ (t * step))
-                if -np.inf < new_value <= value + 1e-14 * abs(value) - 1e-4 * t * fall:
+            rounding = 1e-13 * (abs(value) + len(self.y))
+            for t in min(1.0, (abs(value) + 10) / float(fall)) * 0.5 ** np.arange(30):
+                new_value, new_slope = self._value_and_slope(trial := beta + basis @ (t * step))
+                if new_value <= value + rounding - 1e-4 * t * fall:
                     break
             else:
                 break
@@ -87,5 +102,21 @@ class FirthLikelihood(Likelihood):
             if (bend := moved @ change) > 0:
                 mix = identity - np.outer(moved, change) / bend
                 inverse = mix @ inverse @ mix.T + np.outer(moved, moved) / bend
+            else:
+                inverse = 2 * inverse
             beta, value, slope = trial, new_value, new_slope
         return Optimum(beta, value, bool(np.isfinite(value) and abs(fall) < 1e-10))
+
+
+def _whiten(A: Array) -> tuple[Array, Array | None]:
+    """The triangular S that gives AS orthonormal columns, and AS itself if A @ S is inexact."""
+    gram = A.T @ A
+    R, failed = dpotrf(gram)
+    Q = None
+    if failed or not (R.diagonal() ** 2 > 1e-3 * gram.diagonal()).all():
+        # AᵀA has lost digits. QR is slower, but with the largest rows first it keeps them.
+        order = np.argsort(-np.abs(A).max(axis=1))
+        Q, R = np.linalg.qr(A[order])
+        Q = Q[np.argsort(order)]
+    S, singular = dtrtri(R)
+    return np.full_like(S, np.inf) if singular else S, Q

@@ -4,6 +4,7 @@ Under separation the likelihood rises for ever along a cone of directions, which
 of the overlapping rows alone. So c·β has a finite limit just when c is a combination of those rows.
 """
 
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
@@ -11,39 +12,50 @@ from scipy.optimize import nnls
 from scipy.special import ndtri
 
 from lrlib.core import Array
+from lrlib.inference.inputs import check_not_collinear
 from lrlib.inference.likelihood import FirthLikelihood, Likelihood, Optimum
 from lrlib.inference.profile import Profile
 from lrlib.objective import Mask, Objective
 from lrlib.separation import find_separation
 from lrlib.solvers import minimise
+from lrlib.solvers.threads import fitting_threads
 from lrlib.units import standardise
 
 ROUNDING = 1e-9
 
 
 class Model:
-    def __init__(self, X: Array, y: Array, firth: bool) -> None:
-        objective, self._units = standardise(Objective.of(X, y))
-        Z = np.column_stack([objective.X, np.ones(len(y))])
-        self.likelihood = (FirthLikelihood if firth else Likelihood)(Z, y)
-        self.separated = np.zeros(len(y), bool)  # the rows that are predicted perfectly
-        # The directions in which β settles and runs off, and the likelihood for the first.
-        self._settled, self._open = np.eye(Z.shape[1]), np.zeros((Z.shape[1], 0))
-        self._overlap = self.likelihood
-        if firth:
-            optimum = self.likelihood.best(np.zeros(Z.shape[1]), self._settled)
-        else:
-            fit = minimise(objective)
-            optimum = Optimum(fit.theta[0], 2 * len(y) * fit.loss, not fit.trouble)
-            if separation := find_separation(objective.X, y, theta=fit.theta):
-                optimum = self._take_limit(separation.rows)
-        self._beta, self.lowest, _ = optimum.checked()
-        self.deviance = self._overlap.deviance(self._beta) if firth else self.lowest
+    def __init__(self, X: Array, y: Array, names: list[Hashable], firth: bool) -> None:
+        objective = Objective.of(np.asfortranarray(X), y)  # column by column is quicker here
+        with fitting_threads(objective):
+            objective, self._units = standardise(objective)
+            Z = np.vstack([objective.X.T, np.ones(len(y))]).T
+            self.likelihood = (FirthLikelihood if firth else Likelihood)(Z, y)
+            self.separated = np.zeros(len(y), bool)  # the rows that are predicted perfectly
+            # The directions in which β settles and runs off, and the likelihood for the first.
+            self._settled, self._open = np.eye(Z.shape[1]), np.zeros((Z.shape[1], 0))
+            self._overlap = self.likelihood
+            if firth:
+                check_not_collinear(X, names)
+                self._adopt(self.likelihood.best(np.zeros(Z.shape[1]), self._settled))
+            else:
+                fit = minimise(objective)
+                self._adopt(Optimum(fit.theta[0], 2 * len(y) * fit.loss, not fit.trouble))
+                # Collinearity and separation each leave the likelihood flat in some direction.
+                if fit.trouble or not np.abs(self._spread).max() < 300 / len(y) ** 0.5:
+                    check_not_collinear(X, names)
+                    if separation := find_separation(objective.X, y, theta=fit.theta):
+                        self._adopt(self._limit(separation.rows))
+        self._beta, self.lowest, _ = self._optimum.checked()
+        self.deviance = self.likelihood.deviance(self._beta) if firth else self.lowest
 
-    def _take_limit(self, separated: Mask) -> Optimum:
+    def _adopt(self, optimum: Optimum) -> None:
+        self._optimum, self._spread = optimum, self._overlap.spread(optimum.beta)
+
+    def _limit(self, separated: Mask) -> Optimum:
         Z, y = self.likelihood.Z[~separated], self.likelihood.y[~separated]
         _, sizes, directions = np.linalg.svd(Z, full_matrices=len(Z) < Z.shape[1])
-        rank = np.count_nonzero(sizes > ROUNDING * sizes[:1])
+        rank = int((sizes > ROUNDING * sizes[:1]).sum())
         self.separated, self._settled, self._open = (
             separated,
             directions[:rank].T,
@@ -55,7 +67,8 @@ class Model:
     @cached_property
     def coefficients(self) -> Array:
         """The c for each coefficient in the caller's units, intercept first."""
-        return np.roll(self._units.leave(np.eye(len(self._settled))).T, 1, axis=0)
+        count = len(self._settled)
+        return self._units.leave(np.eye(count)).T[np.arange(count) - 1]
 
     def scores(self, X: Array) -> Array:
         """The c for each row's score."""
@@ -63,6 +76,8 @@ class Model:
 
     def has_limit(self, C: Array) -> Mask:
         """For each c in the rows of C: does c·β have a finite estimate?"""
+        if not self._open.size:
+            return np.ones(C.shape[:-1], bool)
         return np.linalg.norm(C @ self._open, axis=-1) <= ROUNDING * np.linalg.norm(C, axis=-1)
 
     def estimates(self, C: Array) -> Array:
@@ -89,10 +104,6 @@ class Model:
         low = profile.crossing(quantile**2, -1, step) if estimate > -np.inf else -np.inf
         high = profile.crossing(quantile**2, 1, step) if estimate < np.inf else np.inf
         return low, high
-
-    @cached_property
-    def _spread(self) -> Array:
-        return self._overlap.spread(self._beta)
 
     def _runs_to(self, c: Array) -> float:
         """Farkas: c·β must go to +∞ just when c is a positive sum of the margins that do."""

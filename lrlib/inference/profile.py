@@ -41,7 +41,7 @@ class Profile:
             near, step = near + step, 2 * step
         raise RuntimeError("The profile likelihood is too flat to find the interval's end.")
 
-    def _refit(self, value: float, patience: int = 12) -> Optimum:
+    def _refit(self, value: float, patience: int = 6) -> Optimum:
         near, *rest = sorted(self._solved, key=lambda known: abs(known - value))
         line = self._line
         if rest := [known for known in rest if abs(known - near) > 1e-3 * abs(value - near)]:

@@ -11,7 +11,7 @@ from scipy.special import chdtrc, entr, ndtr, ndtri
 
 from lrlib.core import Array, sigmoid
 from lrlib.inference import display
-from lrlib.inference.inputs import INTERCEPT, check_distinct, listed, read_columns, read_labels
+from lrlib.inference.inputs import INTERCEPT, check_coefficients, listed, read_columns, read_labels
 from lrlib.inference.model import Model
 
 
@@ -38,10 +38,10 @@ class Inference:
     def __init__(self, X: ArrayLike, y: ArrayLike, firth: bool = False) -> None:
         numbers, self._columns = read_columns(X)
         labels, self.classes = read_labels(y, len(numbers))
-        check_distinct(numbers, self._columns)
+        check_coefficients(numbers, self._columns)
         self._named = isinstance(X, pd.DataFrame)
         self._names = [INTERCEPT, *self._columns]
-        self._model = Model(numbers, labels, firth)
+        self._model = Model(numbers, labels, self._columns, firth)
         self.firth, self.n = bool(firth), len(labels)
         self.separated = bool(self._model.separated.any())
         self.deviance = self._model.deviance
@@ -198,7 +198,7 @@ def likelihood_ratio_test(smaller: Inference, larger: Inference) -> LikelihoodRa
         )
     restricted = smaller.deviance
     if larger.firth:
-        restricted = outer.best(0 * outer.Z[0], basis).checked().value
+        restricted = outer.best(np.zeros(len(basis)), np.linalg.qr(basis).Q).checked().value
     statistic = max(restricted - larger._model.lowest, 0.0)
     return LikelihoodRatio(statistic, df, float(chdtrc(df, statistic)))
 

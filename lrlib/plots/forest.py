@@ -29,8 +29,8 @@ def forest(ax: Axes, table: pd.DataFrame) -> None:
             ax.plot(coef, height, "o", color=color, ms=9, mec="white")
         else:
             word, side = {np.inf: ("+∞", 1), -np.inf: ("−∞", 0)}.get(coef, ("undetermined", 1))
-            place = {"xytext": (0, 7), "textcoords": "offset points", "ha": ("left", "right")[side]}
-            ax.annotate(word, (ends[side], height), color=color, **place)
+            place, align = (ends[side], height), ("left", "right")[side]
+            ax.annotate(word, place, (0, 7), textcoords="offset points", ha=align, color=color)
     guide(ax, x=0)
     ax.set_yticks(range(len(rows)), [str(name) for name in table.index], parse_math=False)
     ax.set(xlim=(left, right), ylim=(len(rows) - 0.4, -0.6))
