@@ -11,7 +11,7 @@ from lrlib.analysis.model import make_pipeline
 from lrlib.analysis.preparation import Prepared
 from lrlib.separation import Separation, collinear_columns, find_separation
 
-MAX_CHECKED = 2_000  # weights, beyond which the search for separation takes many minutes
+MAX_CHECKED = 4_000  # weights; the search for separation grows with their cube
 
 
 class Design:

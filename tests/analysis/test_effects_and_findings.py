@@ -105,6 +105,11 @@ def test_collinearity(table, noise, kind):
     assert text.startswith(kind) and "‘months’" in text and "region" not in text
 
 
+def test_a_skipped_check_is_said(table, monkeypatch):
+    monkeypatch.setattr("lrlib.analysis.design.MAX_CHECKED", 2)
+    assert list(findings_of(table)) == ["Separation was not checked"]
+
+
 def test_imbalance(table):
     found = findings_of(table.assign(ill=table.index % 10 == 0))["Imbalance"]
     assert "‘True’ has 10% of the rows" in found.text
