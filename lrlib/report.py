@@ -29,7 +29,7 @@ section { overflow-x: auto }
 table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .2rem 1.4rem .2rem 0; border-bottom: 1px solid #e4e4e4 }
 img { vertical-align: top }
-#quality img { zoom: .73 }
+#quality img { zoom: .72 }
 """
 
 

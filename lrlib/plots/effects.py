@@ -31,6 +31,6 @@ def plot_effects(
     ax.set_xlim(min(left, 1 / 1.5), max(right, 1.5))  # No effect should look like none.
     decades = np.ptp(np.log10(ax.get_xlim()))
     steps = LogLocator(subs=(1, 2, 5) if decades < 3 else (1,))
-    ax.xaxis.set_major_locator(MaxNLocator(5) if decades < 1 else steps)
+    ax.xaxis.set_major_locator(MaxNLocator(9) if decades < 1 else steps)
     ax.xaxis.set_major_formatter("{x:g}")
     ax.xaxis.set_minor_locator(NullLocator())
