@@ -16,7 +16,7 @@ from lrlib.core import (
 )
 
 # These load on first use, so that the formulas need not wait for scikit-learn or matplotlib.
-_MODULES = ("datasets", "exercises", "labs", "plots")
+_MODULES = ("datasets", "exercises", "inference", "labs", "plots")
 _HOMES = {
     "LogisticRegression": "estimator",
     "regularization_path": "estimator",

@@ -20,7 +20,8 @@ from lrlib.separation import (
     find_separation,
 )
 from lrlib.solvers import Settings, minimise
-from lrlib.solvers.hessians import MAX_STORED
+from lrlib.solvers.linear import MAX_STORED
+from lrlib.solvers.path import follow_path
 from lrlib.solvers.settings import require
 from lrlib.validation import check_features, check_labels, check_penalty, check_weights
 
@@ -31,31 +32,30 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
     It minimises J = (−ℓ + ((1 − l1_ratio)/2 · ‖w‖² + l1_ratio · ‖w‖₁) / C) / n, as scikit-learn
     does. The intercept is not penalised.
 
-    Parameters
-    ----------
-    C : the inverse of the penalty's strength. np.inf means no penalty.
-    l1_ratio : 0 for L2, 1 for L1, and between them the elastic net.
-    fit_intercept : False holds the intercept at 0.
-    class_weight : None, "balanced", or a dict from label to weight.
-    solver : "auto" (Newton's method, with short cuts), "newton", "gd", "sgd" or "lbfgs" (no L1).
-    learning_rate : for gd and sgd. A number gives the textbook's steps on the columns as they
-        are. "auto" rescales the columns and adapts the rate, gives gd momentum, and
-        cancels the noise in sgd.
-    tol : the fit ends when Newton's method predicts that J can fall by less than about tol² · J.
-        "auto" is 1e-5 for auto and newton, 1e-6 for lbfgs, 1e-8 for gd and 1e-3 for sgd.
-    max_iter : "auto" is 200 for auto and newton, 5,000 for lbfgs, 20,000 for gd, and 1,000
-        epochs for sgd.
-    warm_start : start from the last fit.
-    random_state : seeds sgd's shuffling. The other solvers always give the same result.
-    batch_size : rows in each of sgd's steps.
-    keep_history : record every iterate in `history_`.
+    Args:
+        C: the inverse of the penalty's strength. `np.inf` means no penalty.
+        l1_ratio: 0 for L2, 1 for L1, and between them the elastic net.
+        fit_intercept: False holds the intercept at 0.
+        class_weight: None, "balanced", or a dict from label to weight.
+        solver: "auto" (Newton's method with short cuts), "newton", "gd", "sgd" or "lbfgs" (no L1).
+        learning_rate: for gd and sgd. A number gives the textbook's steps, on the columns as they
+            are. "auto" rescales the columns, adapts the rate, adds momentum and steadies sgd.
+        tol: the fit ends when Newton's method predicts that J can fall by less than about tol² · J.
+            "auto" is 1e-5 for auto and newton, 1e-6 for lbfgs, 1e-8 for gd and 1e-3 for sgd.
+        max_iter: "auto" is 200 for auto and newton, 5,000 for lbfgs, 20,000 for gd, and 1,000
+            epochs for sgd.
+        warm_start: start from the last fit.
+        random_state: seeds sgd's shuffling. The other solvers always give the same result.
+        batch_size: rows in each of sgd's steps.
+        keep_history: record every iterate in `history_`.
 
-    Attributes
-    ----------
-    coef_, intercept_ : of shapes (K, d) and (K,), where K is 1 for two classes.
-    classes_, n_iter_, n_features_in_, feature_names_in_ : as in scikit-learn.
-    converged_ : False if the fit stopped short or no estimate exists. A warning says which.
-    history_ : has the arrays coef, intercept, loss and passes, with the start first; or None.
+    Attributes:
+        coef_: of shape (K, d), where K is 1 for two classes and otherwise their number.
+        intercept_: of shape (K,). With more than two classes they sum to 0.
+        classes_: the labels, in order.
+        n_iter_: the number of iterations, in an array of length 1.
+        converged_: False if the fit stopped short or no estimate exists. A warning says which.
+        history_: the arrays coef, intercept, loss and passes, with the start first; or None.
     """
 
     def __init__(
@@ -150,7 +150,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         return f"column{'s' * (len(names) > 1)} {', '.join(map(repr, names[:30]))}{more}"
 
     def decision_function(self, X: Matrix) -> Array:
-        """The scores Xw + b: the log-odds of classes_[1], or a column for each of many classes."""
+        """The scores Xw + b: the log-odds of `classes_[1]`, or a column for each of many classes."""
         if not hasattr(self, "coef_"):
             check_is_fitted(self, "coef_")
         z = self.coef_ @ check_features(self, X, fitting=False).T + self.intercept_[:, None]
@@ -161,7 +161,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         return np.array([np.zeros(len(z)), z]).T if z.ndim == 1 else z
 
     def predict_proba(self, X: Matrix) -> Array:
-        """Each row's probability of each of classes_."""
+        """Each row's probability of each of `classes_`."""
         return softmax(self._class_scores(X))
 
     def predict_log_proba(self, X: Matrix) -> Array:
@@ -184,15 +184,21 @@ def regularization_path(
 ) -> tuple[Array, Array]:
     """Coefficients (len(Cs), K, d) and intercepts (len(Cs), K), in the order of Cs.
 
-    The fits run from the strongest penalty to the weakest, each starting where the last ended.
+    The fits run from the strongest penalty to the weakest, each starting from those before it.
     """
     Cs = np.asarray(Cs, dtype=float)
     require(Cs.ndim == 1 and len(Cs), "Cs", Cs, "a list of one or more values of C")
-    model = LogisticRegression(l1_ratio=l1_ratio, warm_start=True)
     features = check_features(LogisticRegression(), X, fitting=True)
     labels = check_labels(y, features.shape[0])[1]
+    for C in Cs.tolist():
+        check_penalty(C, l1_ratio)
     fits = {}
-    for model.C in np.unique(Cs).tolist():
-        model.fit(X if np.isinf(model.C) else features, labels)  # its warnings name X's columns
-        fits[model.C] = model.coef_, model.intercept_
-    return np.array([fits[C][0] for C in Cs]), np.array([fits[C][1] for C in Cs])
+    for C, fit in follow_path(features, labels, np.unique(Cs[Cs < np.inf]).tolist(), l1_ratio):
+        fits[C] = fit.theta
+        if fit.trouble:
+            warnings.warn(f"At C={C:g}: {fit.trouble}", ConvergenceWarning, stacklevel=2)
+    if np.inf in Cs:  # the estimator checks that this one exists
+        model = LogisticRegression(C=np.inf).fit(X, y)
+        fits[np.inf] = np.c_[model.coef_, model.intercept_]
+    thetas = np.array([fits[C] for C in Cs])
+    return thetas[..., :-1], thetas[..., -1]

@@ -18,7 +18,7 @@ from lrlib.core import Array, soft_threshold
 Matrix = Any  # a NumPy array or a SciPy CSR array, of float64
 Mask = NDArray[np.bool_]
 
-BLOCK = 2**16  # this many numbers fit in the processor's cache
+BLOCK = 1024  # rows at a time, few enough for the processor's cache
 
 
 class Point(NamedTuple):
@@ -91,8 +91,6 @@ class Objective:
 
     def columns(self, used: Mask) -> Self:
         """J with the other columns of theta held at 0. The intercept must be among those used."""
-        if used.all():
-            return self
         X = self.X[:, np.flatnonzero(used[:-1])]
         return replace(self, X=X, l1=self.l1[used], l2=self.l2[used])
 
@@ -138,18 +136,17 @@ class Objective:
         """The second derivatives of J by the entries theta[free]: Xᵀ (diag(p) − ppᵀ) X + l2."""
         classes, columns = np.nonzero(free)
         curvature = self.curvature(residual) * self.share
-        H = np.diag(self.l2[columns])
-        for rows, block in self._blocks(max(BLOCK // free.size, 512)):
-            if len(free) == 1:
-                A = block if free.all() else block[:, columns]
-                A *= np.sqrt(curvature[:, rows].T)
-                H += A.T @ A
-            else:
+        if len(free) == 1:
+            H: Any = sum(A.T @ A for _, A in self._blocks(np.sqrt(curvature[0])))
+            H = np.asarray(H if free.all() else H[columns][:, columns], dtype=float)
+        else:
+            H = np.zeros((len(columns), len(columns)))
+            p = (residual + self.Y) * np.sqrt(self.share)
+            for rows, block in self._blocks(np.ones(len(self.share))):
                 A = block.T[columns]
-                p = (residual[:, rows] + self.Y[:, rows]) * np.sqrt(self.share[rows])
-                B = A * p[classes]
-                within = (A * curvature[classes, rows]) @ block
+                B, within = A * p[classes, rows], (A * curvature[classes, rows]) @ block
                 H += np.where(classes[:, None] == classes, within[:, columns], -(B @ B.T))
+        H.flat[:: len(H) + 1] += self.l2[columns]
         return H
 
     def hessian_times(self, residual: Array, v: Array) -> Array:
@@ -163,12 +160,15 @@ class Objective:
             change = p * (dz - (p * dz).sum(axis=0))
         return self.chain(change) + self.l2 * v
 
-    def _blocks(self, height: int) -> Iterator[tuple[slice, Array]]:
-        """X with a column of ones, a few rows at a time, so that it is never copied whole."""
-        for start in range(0, len(self.share), height):
-            rows = slice(start, start + height)
+    def _blocks(self, factors: Array) -> Iterator[tuple[slice, Array]]:
+        """[X 1] with each row times its factor, in blocks, so that X is never copied whole."""
+        for start in range(0, len(factors), BLOCK):
+            rows = slice(start, start + BLOCK)
             part = self.X[rows].toarray() if sparse.issparse(self.X) else self.X[rows]
-            yield rows, np.concatenate([part, np.ones((len(part), 1))], axis=1)
+            block = np.empty_like(part, shape=(len(part), len(self.l1)))  # in X's precision
+            block[:, -1] = factors[rows]
+            np.multiply(part, block[:, -1:].copy(), out=block[:, :-1])
+            yield rows, block
 
 
 def _two_classes(z: Array, Y: Array) -> tuple[Array, Array]:

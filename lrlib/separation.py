@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from scipy.sparse.linalg import lsqr
 
 from lrlib.core import Array
 from lrlib.objective import Mask, Matrix, Objective
 from lrlib.solvers import minimise
-from lrlib.solvers.hessians import MAX_STORED
+from lrlib.solvers.linear import MAX_STORED
 from lrlib.units import standardise, tame
 
 NEGLIGIBLE = 1e-6  # of a unit vector: the rest is rounding
@@ -29,7 +30,7 @@ class CollinearityWarning(UserWarning):
 
 class Separation(NamedTuple):
     rows: Mask  # which rows are predicted perfectly
-    columns: NDArray[np.intp]  # the columns whose coefficients have no finite estimate
+    columns: NDArray[np.intp]  # those with no finite estimate, the most involved first
     direction: Array  # shaped like theta: the likelihood rises for ever along it
     complete: bool  # whether that is every row
 
@@ -51,12 +52,15 @@ def find_separation(
         return None
     if np.abs(point.residual).max() < 0.4:  # the fit itself gets every row right
         won, direction, extent = rivals, point.theta, point.theta != 0
+    elif point.theta.size <= MAX_STORED:
+        won, direction, extent = _rising_margins(objective, point.theta, suspects)
     else:
-        won, direction, extent = _rising_margins(objective, point.theta, rivals, suspects)
+        won, direction, extent = _rising_margins_of_wide(objective, point.theta, rivals, suspects)
     if not won.any():
         return None
     rows = (won == rivals).all(axis=0)
     columns = np.flatnonzero(extent[:, :-1].any(axis=0))
+    columns = columns[np.argsort(-np.abs(direction[:, columns]).max(axis=0), kind="stable")]
     return Separation(rows, columns, units.leave(direction), bool(rows.all()))
 
 
@@ -68,15 +72,9 @@ def collinear_columns(X: Matrix, fit_intercept: bool = True) -> NDArray[np.intp]
     return np.flatnonzero(np.linalg.norm(flat[:d], axis=1) > NEGLIGIBLE)
 
 
-def _rising_margins(
-    objective: Objective, theta: Array, rivals: Mask, suspects: Mask
-) -> tuple[Mask, Array, Mask]:
+def _rising_margins(objective: Objective, theta: Array, suspects: Mask) -> tuple[Mask, Array, Mask]:
     """The margins that can rise, a direction that raises them all, and the entries it moves."""
-    won = np.zeros_like(rivals)
-    if theta.size > MAX_STORED:  # too many columns to narrow the search
-        won[rivals], direction = _linear_program(_margins(objective, rivals))
-        direction = direction.reshape(theta.shape)
-        return won, direction, np.abs(direction) > NEGLIGIBLE
+    won = np.zeros_like(suspects)
     # Such a direction leaves the other margins alone. In ordinary data none does.
     if len(theta) == 1:
         residual = np.where(suspects, 0.0, 0.5)
@@ -98,6 +96,22 @@ def _rising_margins(
     extent = np.linalg.norm(flat @ span, axis=1) > NEGLIGIBLE
     direction = flat @ (span @ mixture) * extent / scale
     return won, direction.reshape(theta.shape), extent.reshape(theta.shape)
+
+
+def _rising_margins_of_wide(
+    objective: Objective, theta: Array, rivals: Mask, suspects: Mask
+) -> tuple[Mask, Array, Mask]:
+    """The same with no Hessian. It tries only the way that the fit was heading."""
+    A, rises, v = _margins(objective, rivals), suspects[rivals], theta.ravel()
+    size = NEGLIGIBLE * np.linalg.norm(v)
+    while rises.any():
+        v = v - lsqr(A[~rises], A[~rises] @ v, atol=1e-14, btol=1e-14)[0]  # leaves those alone
+        before, rises = rises, rises & (A @ v > size)
+        if np.array_equal(before, rises):
+            break
+    won = np.zeros_like(rivals)
+    won[rivals] = rises
+    return won, v.reshape(theta.shape), np.abs(v.reshape(theta.shape)) > size
 
 
 def _flat_directions(objective: Objective, residual: Array) -> tuple[Array, Array]:

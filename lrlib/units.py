@@ -1,7 +1,7 @@
 """A change of units that leaves J's values alone, and makes its minimum easier to find."""
 
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -33,7 +33,10 @@ class Units(NamedTuple):
 def standardise(objective: Objective) -> tuple[Objective, Units]:
     """The same problem on columns of like size, near 0. The penalty is rescaled to match."""
     X = objective.X
-    centre = _middle(X) if objective.fit_intercept else np.zeros(X.shape[1])
+    centre = np.zeros(X.shape[1])
+    if objective.fit_intercept:  # a value that the column holds, so a constant becomes exactly 0
+        columns, few = _glimpse(X)
+        centre[columns] = np.sort(few, axis=0)[len(few) // 2]
     if sparse.issparse(X):
         X = X - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(centre[None])
         peak = abs(X).max(axis=0).toarray().ravel()
@@ -59,23 +62,22 @@ def tame(objective: Objective) -> tuple[Objective, Units]:
 
 
 def _is_tame(X: Matrix) -> bool:
-    if sparse.issparse(X):
-        size = np.abs(X.data)
-        return not _middle(X).any() and bool(np.all((size < 1e50) & (size > 1e-50)))
-    few = X[:: len(X) // 32 + 1]
+    few = _glimpse(X)[1]
     size, spread = np.abs(few).max(axis=0), np.ptp(few, axis=0)
-    return bool(np.all((size == 0) | (size < 30 * spread) & (size < 1e50) & (size > 1e-50)))
+    if (size > 30 * spread).any():
+        return False
+    size = np.abs(X.data) if sparse.issparse(X) else size
+    return not ((size > 1e12) | (size < 1e-12) & (size > 0)).any()
 
 
-def _middle(X: Matrix) -> Array:
-    """A rough median of each column: a value that it holds, so a constant column becomes all 0."""
+def _glimpse(X: Matrix) -> tuple[Any, Array]:
+    """The columns that are not mostly empty, so may lie far from 0, and some rows of them."""
     n, d = X.shape
-    if sparse.issparse(X):  # only a column that is mostly full can have a median other than 0
-        full, middle = np.flatnonzero(np.bincount(X.indices, minlength=d) > n / 2), np.zeros(d)
-        middle[full] = _middle(X[:: n // 32 + 1][:, full].toarray())
-        return middle
-    few = np.sort(X[:: n // 32 + 1], axis=0)
-    return few[len(few) // 2]
+    few = X[:: n // 32 + 1]
+    if not sparse.issparse(X):
+        return slice(None), few
+    full = np.flatnonzero(np.bincount(X.indices, minlength=d) > n / 2)
+    return full, few[:, full].toarray()
 
 
 def _multiply_columns(X: Matrix, factors: Array) -> None:

@@ -16,7 +16,7 @@ from lrlib.solvers.settings import require
 
 
 def check_penalty(C: Any, l1_ratio: Any) -> None:
-    require(isinstance(C, Real) and float(C) > 0, "C", C, "above 0, or np.inf for no penalty")
+    require(isinstance(C, Real) and float(C) > 1e-300, "C", C, "above 0, or np.inf for no penalty")
     usable = isinstance(l1_ratio, Real) and 0 <= float(l1_ratio) <= 1
     require(usable, "l1_ratio", l1_ratio, "a number from 0 to 1")
 

@@ -36,19 +36,19 @@ class Fit(NamedTuple):
     history: History | None
 
 
-@np.errstate(all="ignore")  # a step that overflows is caught by its J
 def minimise(
     objective: Objective, start: Array | None = None, settings: Settings | None = None
 ) -> Fit:
     """Minimise J. The start and the result are in the caller's units."""
+    settings = settings or Settings()
     with fitting_threads(objective):
-        return _minimise(objective, start, settings or Settings())
+        if settings.fixed_rate:
+            return run(objective, Units.unchanged(objective.X.shape[1]), start, settings)
+        return run(*(tame if settings.is_newton else standardise)(objective), start, settings)
 
 
-def _minimise(objective: Objective, start: Array | None, settings: Settings) -> Fit:
-    units = Units.unchanged(objective.X.shape[1])
-    if not settings.fixed_rate:
-        objective, units = (tame if settings.is_newton else standardise)(objective)
+@np.errstate(all="ignore")  # a step that overflows is caught by its J
+def run(objective: Objective, units: Units, start: Array | None, settings: Settings) -> Fit:
     point = objective.at(objective.zeros() if start is None else units.enter(start))
     path = [(point.theta, point.loss, objective.passes)]
     tol = max(settings.tol, FINEST)

@@ -45,7 +45,7 @@ def sgd(
 def steadied_sgd(
     objective: Objective, point: Point, rate: float, batch_size: int, rng: np.random.Generator
 ) -> Iterator[Point]:
-    """The same with momentum, less each batch's error at the epoch's start (SVRG), so it settles."""
+    """The same with momentum. To settle, it takes off each batch's last known error (SVRG)."""
     velocity = objective.zeros()
     while True:
         theta = point.theta

@@ -1,101 +1,96 @@
-"""Two ways to solve Hx = b for some of the entries of theta, with the others held at 0."""
+"""Which Hessian Newton's method gets at each point. Only speed depends on the choice."""
+
+from dataclasses import replace
 
 import numpy as np
-from scipy.linalg.lapack import dpotrs
+from numpy.typing import NDArray
+from scipy import sparse
 
 from lrlib.core import Array
-from lrlib.objective import Mask, Objective, sum_of_squares
-
-MAX_STORED = 5000  # parameters in the largest Hessian that is ever built: 200 MB
-TINY = 1e-150  # stands in for a curvature of 0
+from lrlib.objective import Mask, Objective, Point
+from lrlib.solvers.linear import MAX_STORED, Hessian, ImplicitHessian, StoredHessian
 
 
-class StoredHessian:
-    """The matrix itself. It solves exactly, by Cholesky's method, however ill-conditioned."""
+class Hessians:
+    """The textbook's: a new one at each point, stored unless it is large."""
 
-    gave_up = False
+    hurry = False  # whether to try steps longer than Newton's
+    doubt = 1.0  # the factor by which the last Hessian may understate the way still to go
+    storable = 1000  # more parameters than this go to conjugate gradients, until those give up
 
-    def __init__(self, objective: Objective, residual: Array, chosen: Mask) -> None:
-        self.matrix = objective.hessian(residual, chosen)
-        self.products = 0
-        self._stiffen(1e-14)
+    def __init__(self, objective: Objective) -> None:
+        self.objective = objective
+        self.last: Hessian | None = None
 
-    def _stiffen(self, ridge: float) -> None:
-        """Duplicate columns make H singular. A ridge shortens the step, but not where it leads."""
-        np.fill_diagonal(self.matrix, self.matrix.diagonal() * (1 + ridge) + TINY)
+    def at(self, point: Point, free: Mask) -> tuple[Hessian, Mask]:
+        """A Hessian for at least the entries theta[free], and the entries that it is for."""
+        self.objective.passes += 1
+        self.last = self.build(self.objective, point, free)
+        return self.last, free
 
-    def times(self, v: Array) -> Array:
-        return self.matrix @ v
-
-    def solve(self, b: Array, free: Mask) -> Array:
-        x = np.zeros(len(b))
-        for ridge in (1e-13, 1e-11, 1e-8, 1e-4, 1.0) if free.any() else ():
-            try:
-                # NumPy's factorisation, as SciPy's threads would fight NumPy's for the cores.
-                factor = np.linalg.cholesky(self.matrix[free][:, free].T)
-                x[free] = dpotrs(factor.T, b[free])[0]
-                break
-            except np.linalg.LinAlgError:
-                self._stiffen(ridge)
-        return x
-
-
-class ImplicitHessian:
-    """Known only by its products with vectors. It solves roughly, by conjugate gradients."""
-
-    def __init__(self, objective: Objective, residual: Array, chosen: Mask, loss: float) -> None:
-        self.objective, self.residual, self.chosen, self.loss = objective, residual, chosen, loss
-        self.patience = int(np.clip(chosen.sum() // 4, 100, 1000))
-        self.gave_up, self.products, self.ridge, self.enough = False, 0, 0.0, 0.0
-        h = objective.curvature(residual).mean(axis=0) * objective.share
-        self.total = h.sum() + TINY
-        self.mean = h @ objective.X / self.total * objective.fit_intercept
-        squares = sum_of_squares(objective.X, h)
-        variance = np.maximum(squares - self.mean**2 * self.total, 1e-12 * squares)
-        self.diagonal = np.append(variance, self.total) + objective.l2 + TINY
-
-    def _spread(self, v: Array) -> Array:
-        theta = self.objective.zeros()
-        theta[self.chosen] = v
-        return theta
-
-    def times(self, v: Array) -> Array:
-        self.products += 1
-        theta = self._spread(v)
-        product = self.objective.hessian_times(self.residual, theta)
-        return (product + self.ridge * self.diagonal * theta)[self.chosen]
-
-    def _precondition(self, b: Array, free: Array) -> Array:
-        """The solution if the columns, once centred, were uncorrelated."""
-        x = self._spread(b)
-        x[:, :-1] -= self.mean * x[:, -1:]
-        x *= free / self.diagonal
-        x[:, -1] -= x[:, :-1] @ self.mean
-        return x[self.chosen]
-
-    def solve(self, b: Array, free: Mask) -> Array:
-        x, error, movable = np.zeros(len(b)), b.copy(), self._spread(free.astype(float))
-        direction = self._precondition(error, movable)
-        size = float(error @ direction)
-        if not self.products:
-            # Far from J's minimum a rough answer does as well. Under L1, H is often singular.
-            far = min(np.sqrt(abs(size) / (self.loss + TINY)), 1.0)
-            self.enough = max(size * min(far, 0.03), 1e-22 * self.loss)
-            self.ridge = 0.05 * far * self.objective.has_l1
-        for _ in range(self.patience):
-            if size <= self.enough:
-                return x
-            change = self.times(direction)
-            bend = direction @ change
-            if not bend > 0:
-                break
-            x += size / bend * direction
-            error -= size / bend * change
-            guess = self._precondition(error, movable)
-            size, previous = float(error @ guess), size
-            direction = guess + size / previous * direction
-        self.gave_up = True
-        return x
+    def build(self, objective: Objective, point: Point, free: Mask) -> Hessian:
+        if self.last and self.last.gave_up:
+            self.storable = MAX_STORED
+        used = np.array(free.any(axis=0))
+        used[-1] = True
+        if 2 * np.count_nonzero(used) < len(used):  # few enough columns to be worth a copy
+            objective, free = objective.columns(used), free[:, used]
+        if np.count_nonzero(free) > self.storable:
+            return ImplicitHessian(objective, point.residual, free, point.loss)
+        return StoredHessian(objective.hessian(point.residual, free))
 
 
-Hessian = StoredHessian | ImplicitHessian
+class CheapHessians(Hessians):
+    """Where a Hessian is costly, a rough one takes the search almost as far for much less.
+
+    It may be from some rows only, in single precision, or left over from a point nearby.
+    The gradient is always exact, so the search ends at the same minimum.
+    """
+
+    hurry = True
+
+    def __init__(self, objective: Objective, rows: NDArray[np.intp] | None = None) -> None:
+        super().__init__(objective)
+        self.rows, self.sample = rows, objective if rows is None else objective.rows(rows)
+        X, size = self.sample.X, objective.zeros().size
+        self.storable = 130 if sparse.issparse(X) else 450 if objective.has_l1 else 200
+        self.costly = X.size * size > 5e6
+        self.single = None
+        if (
+            self.costly
+            and len(objective.Y) == 1
+            and size <= 130
+            and X.size < 1e7
+            and not sparse.issparse(X)
+        ):
+            self.single = replace(self.sample, X=X.astype(np.float32, order="F"))
+        self.built: tuple[Point, Mask] | None = None
+
+    def at(self, point: Point, free: Mask) -> tuple[Hessian, Mask]:
+        if self.costly and self.built and isinstance(self.last, StoredHessian):
+            there, covered = self.built
+            if covered[free].all() and alike(point, there, 0.5):
+                self.doubt = 10
+                return self.last, covered
+        self.built, self.doubt = (point, free), 1 if self.rows is None else 10
+        self.objective.passes += len(self.sample.share) / len(self.objective.share)
+        if self.rows is not None:
+            point = point._replace(residual=point.residual[:, self.rows])
+        if self.single and well_conditioned(matrix := self.single.hessian(point.residual, free)):
+            self.last = StoredHessian(matrix)
+        else:
+            self.last, self.single = self.build(self.sample, point, free), None
+        return self.last, free
+
+
+def alike(a: Point, b: Point, within: float) -> bool:
+    """Whether every residual, and so every row's curvature, is nearly the same at both points."""
+    return bool((np.abs(a.residual - b.residual) <= within * np.abs(b.residual) + 1e-40).all())
+
+
+def well_conditioned(H: Array) -> bool:
+    """Whether single precision is enough: no column is nearly a combination of the others."""
+    try:
+        return bool((np.linalg.cholesky(H).diagonal() ** 2 > 1e-4 * H.diagonal() + 1e-25).all())
+    except np.linalg.LinAlgError:
+        return False

@@ -1,65 +1,38 @@
 """Newton's method: go to the minimum of a quadratic model of J, or part of the way."""
 
 from collections.abc import Iterator
+from math import inf, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
 from lrlib.core import Array
 from lrlib.objective import Mask, Objective, Point
-from lrlib.solvers.hessians import MAX_STORED, TINY, Hessian, ImplicitHessian, StoredHessian
+from lrlib.solvers.hessians import Hessians, alike
+from lrlib.solvers.linear import TINY, Hessian
 
 # Each point comes with a distance from the minimum, or inf if the method cannot tell.
 Iterates = Iterator[tuple[Point, float]]
 
 
-def newton(
-    objective: Objective, point: Point, hurry: bool = False, rows: NDArray[np.intp] | None = None
-) -> Iterates:
-    """Damped proximal Newton steps. The distance is Newton's decrement, relative to √J.
-
-    In a hurry it lengthens steps that fall short, and keeps a Hessian while it is still good.
-    Given rows, it estimates the Hessian from those alone.
-    """
-    source = objective if rows is None else objective.rows(rows)
-    fraction = len(source.share) / len(objective.share)
-    storable = 130 if sparse.issparse(objective.X) else 450 if objective.has_l1 else 200
-    storable = storable if hurry else 1000
-    costly = hurry and source.X.size * point.theta.size > 1e7
-    built_at, covered, previous = point, objective.zeros() > 0, np.inf
+def newton(objective: Objective, point: Point, hessians: Hessians | None = None) -> Iterates:
+    """Damped proximal Newton steps. The distance is Newton's decrement, relative to √J."""
+    hessians, previous = hessians or Hessians(objective), inf
     while True:
-        free = working_set(objective, point)
-        stale = costly and covered[free].all() and covered.any() and alike(point, built_at, 0.25)
-        if stale:
-            free = covered
-        else:
-            residual = point.residual if rows is None else point.residual[:, rows]
-            H = hessian(source, residual, free, point.loss, storable)
-            built_at, covered = point, free & isinstance(H, StoredHessian)
-            objective.passes += fraction
+        H, free = hessians.at(point, working_set(objective, point))
         step = objective.zeros()
         l1 = (step + objective.l1)[free]
         step[free] = minimise_model(H, point.gradient[free], point.theta[free], l1)
-        objective.passes += fraction * H.products
+        objective.passes += H.products
         fall = slope_along(objective, point, step)
-        start, point = point, line_search(objective, point, step, fall, hurry)
-        distance = float(np.sqrt(abs(fall) / (start.loss + TINY)))
-        if stale or rows is not None:
-            distance *= 10  # an inexact Hessian leaves more of the way to go
-        if H.gave_up:
-            storable, distance = MAX_STORED, np.inf
-        elif distance < 1e-3 and not alike(point, start, 0.1):
-            distance = np.inf  # J is flat here, but some row, such as an outlier, is still moving
+        start, point = point, line_search(objective, point, step, fall, hessians.hurry)
+        distance = sqrt(abs(fall) / (start.loss + TINY)) * hessians.doubt
+        # Where J is flat, a row may yet be on the move: an outlier can hide a long way down.
+        if H.gave_up or (distance < 1e-3 and not alike(point, start, 0.02)):
+            distance = inf
         yield point, distance
         if (point is start and not H.gave_up) or previous <= distance < 1e-8:
             return  # rounding allows no more
         previous = distance
-
-
-def alike(a: Point, b: Point, within: float) -> bool:
-    """Whether every residual, and so every row's curvature, is nearly the same at both points."""
-    return bool((np.abs(a.residual - b.residual) <= within * np.abs(b.residual) + 1e-40).all())
 
 
 def working_set(objective: Objective, point: Point) -> Mask:
@@ -67,22 +40,12 @@ def working_set(objective: Objective, point: Point) -> Mask:
     free = objective.entries()
     if objective.has_l1:
         resting = (point.theta == 0) & (objective.l1 > 0)
-        excess = (np.abs(point.gradient) - objective.l1) * resting
-        room = max(30, len(objective.share) // 20, resting.size - np.count_nonzero(resting))
-        pulls = excess[excess > 0]
-        bar = np.partition(pulls, -room)[-room] if len(pulls) > room else 0
-        free &= ~resting | (excess > 0) & (excess >= bar)
+        excess = np.abs(point.gradient) - objective.l1
+        room = max(30, len(objective.share) // 20, free.size - int(resting.sum()))
+        eager = excess[resting & (excess > 0)]
+        bar = np.partition(eager, -room)[-room] if len(eager) > room else TINY
+        free &= ~resting | (excess >= bar)
     return free
-
-
-def hessian(
-    objective: Objective, residual: Array, free: Mask, loss: float, storable: int
-) -> Hessian:
-    used = np.append(free[:, :-1].any(axis=0), True)
-    part, free = objective.columns(used), free[:, used]
-    if np.count_nonzero(free) <= storable:
-        return StoredHessian(part, residual, free)
-    return ImplicitHessian(part, residual, free, loss)
 
 
 def minimise_model(H: Hessian, gradient: Array, start: Array, l1: Array) -> Array:
@@ -96,22 +59,21 @@ def minimise_model(H: Hessian, gradient: Array, start: Array, l1: Array) -> Arra
         return H.solve(-gradient, free)
     signs = np.sign(np.where(start == 0, -gradient, start)) * (l1 > 0)
     total, slope = np.zeros(len(start)), gradient + l1 * signs
-    while True:
+    while not H.gave_up:
         x, step = start + total, H.solve(-slope, free)
         crossing = (x + step) * signs < 0
         if not crossing.any():
             return total + step
-        reach = np.where(crossing, -x / step, np.inf)  # the part of the step that leads to 0
+        reach = np.where(crossing, -x / step, inf)  # the part of the step that leads to 0
         first = reach.min()
-        for t in [t for t in (1, 0.5, 0.25, 0.1, 0.03, 0.01) if t > first] + [first]:
+        for t in [t for t in (1, 0.3, 0.1, 0.01) if t > first] + [first]:
             move = np.where(reach <= t, -x, t * step)
             change = H.times(move)
             if move @ (slope + change / 2) < 0:  # the model fell, as it must by t = first
                 break
         free &= reach > t
         total, slope = np.where(free, total + move, -start), slope + change
-        if H.gave_up:
-            return total
+    return total
 
 
 def slope_along(objective: Objective, point: Point, step: Array) -> float:
@@ -125,7 +87,7 @@ def slope_along(objective: Objective, point: Point, step: Array) -> float:
 def line_search(objective: Objective, point: Point, step: Array, fall: float, hurry: bool) -> Point:
     """Halve the step until J falls, give or take rounding. In a hurry, try doubling it too."""
     rounding = 1e-13 * point.loss
-    t = 1.0 if fall < 10 * point.loss else 10 * point.loss / fall  # J cannot fall below 0
+    t = 1.0 if fall <= 10 * point.loss else 10 * point.loss / fall  # J cannot fall below 0
     for _ in range(40):
         best = objective.at(point.theta + t * step)
         if best.loss <= point.loss - 1e-4 * t * fall + rounding:

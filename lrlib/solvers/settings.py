@@ -47,6 +47,10 @@ class Settings:
         require(isinstance(tol, Real) and float(tol) >= 0, "tol", tol, "'auto', or 0 or more")
         require(isinstance(steps, Integral) and int(steps) >= 0, "max_iter", steps, "a count")
         require(isinstance(size, Integral) and int(size) > 0, "batch_size", size, "a count above 0")
+        seed = self.random_state
+        usable = isinstance(seed, None | np.random.Generator | np.random.RandomState)
+        usable = usable or (isinstance(seed, Integral) and int(seed) >= 0)
+        require(usable, "random_state", seed, "None, a whole number from 0, or a NumPy generator")
 
     @property
     def is_newton(self) -> bool:
