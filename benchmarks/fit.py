@@ -110,10 +110,9 @@ def compare(name: str, problem: Problem) -> float:
             fastest, winner = result, peer
     if np.any(ours > best * (1 + CLOSE)):
         raise SystemExit(f"{name}: lrlib did not come within {CLOSE} of the best objective.")
-    bound = "" if winner else "> "
     notes = "; ".join(f"{why}: {', '.join(names)}" for why, names in missed.items())
-    times = f"{seconds * 1e3:,.2f} | {bound}{fastest * 1e3:,.2f} | {winner or 'none'}"
-    print(f"| {name} | {times} | {bound}{fastest / seconds:.1f} | {notes} |", flush=True)
+    theirs = f"{fastest * 1e3:,.2f} | {winner} | {fastest / seconds:.2f}" if winner else "| none |"
+    print(f"| {name} | {seconds * 1e3:,.2f} | {theirs} | {notes} |", flush=True)
     return fastest / seconds if winner else np.nan
 
 
@@ -142,7 +141,9 @@ def fitting_table(data: dict[str, Any], only: str) -> None:
         print(
             f"\nOver the {len(dense)} dense cases that a peer finished, the speed-up has ", end=""
         )
-        print(f"geometric mean {mean:.1f} and minimum {min(dense):.1f}.")
+        print(
+            f"geometric mean {mean:.2f}, median {np.median(dense):.2f}, minimum {min(dense):.2f}."
+        )
 
 
 def scaling_table() -> None:

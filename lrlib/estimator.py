@@ -1,6 +1,7 @@
 """The scikit-learn interface."""
 
 import warnings
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -92,7 +93,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         for flag in "fit_intercept", "warm_start", "keep_history":
             value = getattr(self, flag)
             require(isinstance(value, bool | np.bool_), flag, value, "True or False")
-        settings = Settings(**{name: getattr(self, name) for name in Settings.__match_args__})
+        settings = Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
         X = check_features(self, X, fitting=True)
         classes, labels = check_labels(y, X.shape[0])
         weight = check_weights(sample_weight, self.class_weight, classes, labels)
@@ -134,9 +135,8 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
             warnings.warn(message, SeparationWarning, stacklevel=3)
         elif X.shape[1] <= MAX_STORED:
             columns = collinear_columns(X, self.fit_intercept)
-            if len(
-                columns := columns[self.coef_[:, columns].any(axis=0)]
-            ):  # constants are left out
+            columns = columns[self.coef_[:, columns].any(axis=0)]  # constants were left at 0
+            if len(columns):
                 message = (
                     f"The coefficients of {self._name(columns)} are not unique, as those columns "
                     "are collinear. The probabilities are right. Drop one, or use a finite C."
@@ -150,7 +150,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         return f"column{'s' * (len(names) > 1)} {', '.join(map(repr, names[:30]))}{more}"
 
     def decision_function(self, X: Matrix) -> Array:
-        """The scores Xw + b: the log-odds of `classes_[1]`, or a column for each of many classes."""
+        """Xw + b: the log-odds of `classes_[1]`, or a score for each of three or more classes."""
         if not hasattr(self, "coef_"):
             check_is_fitted(self, "coef_")
         z = self.coef_ @ check_features(self, X, fitting=False).T + self.intercept_[:, None]

@@ -49,6 +49,7 @@ def minimise(
 
 @np.errstate(all="ignore")  # a step that overflows is caught by its J
 def run(objective: Objective, units: Units, start: Array | None, settings: Settings) -> Fit:
+    """Take iterates until the distance is within tol. The objective is already in these units."""
     point = objective.at(objective.zeros() if start is None else units.enter(start))
     path = [(point.theta, point.loss, objective.passes)]
     tol = max(settings.tol, FINEST)
@@ -129,9 +130,9 @@ def trace(
     if learning_rate == "auto" and solver in ("gd", "sgd"):
         learning_rate = safe_rate(objective)
     settings = Settings(solver, learning_rate, "auto", steps, batch_size, random_state)
-    point = objective.at(np.append(w, b).astype(float)[None])
-    path = [(point.theta, point.loss, objective.passes)]
-    for point, distance in islice(settings.iterates(objective, point), steps):  # noqa: B020
+    first = objective.at(np.append(w, b).astype(float)[None])
+    path = [(first.theta, first.loss, objective.passes)]
+    for point, distance in islice(settings.iterates(objective, first), steps):
         if not isfinite(point.loss):
             break
         path.append((point.theta, point.loss, objective.passes))

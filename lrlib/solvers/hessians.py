@@ -52,17 +52,12 @@ class CheapHessians(Hessians):
     def __init__(self, objective: Objective, rows: NDArray[np.intp] | None = None) -> None:
         super().__init__(objective)
         self.rows, self.sample = rows, objective if rows is None else objective.rows(rows)
-        X, size = self.sample.X, objective.zeros().size
-        self.storable = 130 if sparse.issparse(X) else 450 if objective.has_l1 else 200
+        X, size, dense = self.sample.X, objective.zeros().size, not sparse.issparse(objective.X)
+        # These sizes are where the costs crossed when measured. L1 solves with each matrix often.
+        self.storable = (450 if objective.has_l1 else 200) if dense else 130
         self.costly = X.size * size > 5e6
-        self.single = None
-        if (
-            self.costly
-            and len(objective.Y) == 1
-            and size <= 130
-            and X.size < 1e7
-            and not sparse.issparse(X)
-        ):
+        self.single = None  # the sample in single precision, for as long as that is enough
+        if self.costly and dense and len(objective.Y) == 1 and size <= 130 and X.size < 1e7:
             self.single = replace(self.sample, X=X.astype(np.float32, order="F"))
         self.built: tuple[Point, Mask] | None = None
 
@@ -72,6 +67,8 @@ class CheapHessians(Hessians):
             if covered[free].all() and alike(point, there, 0.5):
                 self.doubt = 10
                 return self.last, covered
+        if self.single:  # with so few entries, cover them all and the Hessian will keep longer
+            free = free | (point.gradient != 0)
         self.built, self.doubt = (point, free), 1 if self.rows is None else 10
         self.objective.passes += len(self.sample.share) / len(self.objective.share)
         if self.rows is not None:

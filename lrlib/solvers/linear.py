@@ -6,7 +6,7 @@ from scipy.linalg.lapack import dpotrs
 from lrlib.core import Array
 from lrlib.objective import Mask, Objective, sum_of_squares
 
-MAX_STORED = 5000  # parameters in the largest Hessian that is ever built: 200 MB
+MAX_STORED = 3000  # parameters in the largest Hessian that is ever built: 72 MB
 TINY = 1e-150  # stands in for a curvature of 0
 
 
