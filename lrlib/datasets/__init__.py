@@ -13,7 +13,7 @@ Labels = NDArray[np.int64]
 
 
 def path(name: str) -> Path:
-    """The CSV file of "challenger", "default" or "penguins"."""
+    """The CSV file of "challenger", "default", "penguins" or "penguins_raw"."""
     files = {file.stem: file for file in Path(__file__).parent.glob("*.csv")}
     if name not in files:
         raise ValueError(f"There is no data set {name!r}; there are {', '.join(sorted(files))}.")

@@ -25,6 +25,30 @@ def form_fault(value: Any, expected: Any, what: str = "The result") -> str | Non
     return None
 
 
+def value_fault(value: Any, expected: Any, tolerance: float) -> str:
+    """What can be said of a wrong value that has the right form."""
+    yours, right = flat(value), flat(expected)
+    if not np.isfinite(yours).all():
+        return (
+            "The result holds NaN or infinity. Look for a division by 0, a logarithm of 0 or less, "
+            "an exp that overflows, or steps that are too long."
+        )
+    if np.allclose(yours, right, rtol=0.03, atol=0.003 * np.abs(right).max()):
+        return "Close, but not close enough. Does a loop stop too soon, or is something rounded?"
+    if isinstance(expected, tuple):
+        wrong = [i for i, item in enumerate(expected) if not same(value[i], item, tolerance)]
+        if len(wrong) == 1 < len(expected):
+            fault = value_fault(value[wrong[0]], expected[wrong[0]], tolerance)
+            return f"Only item {wrong[0]} of the result is wrong. {fault}"
+    ratios = yours[right != 0] / right[right != 0]
+    if len(ratios) > 1 and ratios[0] and np.allclose(ratios, ratios[0]):
+        return (
+            f"Yours is {ratios[0]:.4g} times the expected value. Look for a missing factor, "
+            "or missing brackets: a / b * c multiplies by c."
+        )
+    return "The values differ. Follow your code on this input, line by line."
+
+
 def same(value: Any, expected: Any, tolerance: float) -> bool:
     if form_fault(value, expected):
         return False

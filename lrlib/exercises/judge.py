@@ -8,10 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lrlib.exercises.compare import flat, form_fault, same, show
+from lrlib.exercises.compare import form_fault, same, show, value_fault
 from lrlib.exercises.definition import Arguments, Exercise, Function
 from lrlib.exercises.feedback import Result
 from lrlib.tracebacks import describe
+
+# NumPy's commonest errors, whose own wording does not help a beginner.
+_ADVICE = {
+    "truth value of an array": "`if`, `and`, `0 < p < 1` and `max(a, b)` need single numbers. "
+    "For arrays, use np.where, `(...) & (...)` or np.maximum.",
+    "bitwise_and": "Put brackets round each comparison on either side of `&`.",
+    "bitwise_xor": "A power is `**` in Python, not `^`.",
+    "matmul": "The shapes on the two sides of `@` do not fit. Swap them, or transpose one.",
+    "could not be broadcast": "Two arrays have shapes that do not fit. Print their .shape.",
+    "converted to Python scalars": "The math module takes single numbers. Use np.exp and np.log.",
+}
 
 
 class Run(NamedTuple):
@@ -32,7 +43,10 @@ def _verdict(exercise: Exercise, function: Function) -> Result:
     runs = [_run(function, arguments) for arguments in cases]
     if all(isinstance(run.error, NotImplementedError) for run in runs):
         name = exercise.name
-        return Result("unattempted", f'{name} is waiting for you. For help, run hint("{name}").')
+        return Result(
+            "unattempted",
+            f'Delete the raise line, and write your answer. Stuck? Run hint("{name}").',
+        )
     for run in runs:
         if fault := _fault(exercise, run):
             named = _named_mistake(exercise, runs)
@@ -63,7 +77,8 @@ def _run(function: Function, arguments: Arguments) -> Run:
 
 def _fault(exercise: Exercise, run: Run) -> str | None:
     if run.error:
-        return f"Your function raised {type(run.error).__name__}."
+        advice = (text for sign, text in _ADVICE.items() if sign in str(run.error))
+        return f"Your function raised {type(run.error).__name__}. {next(advice, '')}".rstrip()
     if run.changed:
         name = _parameters(exercise)[run.changed[0]]
         return (
@@ -76,12 +91,7 @@ def _fault(exercise: Exercise, run: Run) -> str | None:
         return None
     if fault := form_fault(run.value, expected):
         return fault
-    if not np.isfinite(flat(run.value)).all():
-        return (
-            "The result holds NaN or infinity. Look for a division by 0, "
-            "a logarithm of 0 or less, or an exp that overflows."
-        )
-    return "The values differ. Work this input by hand, and see where your code parts from you."
+    return value_fault(run.value, expected, exercise.tolerance)
 
 
 def _named_mistake(exercise: Exercise, runs: list[Run]) -> str | None:
@@ -117,4 +127,6 @@ def _parameters(exercise: Exercise) -> list[str]:
 
 
 def _unaltered(before: np.ndarray, after: np.ndarray) -> bool:
-    return before.shape == after.shape and before.tobytes() == after.tobytes()
+    if before.dtype.kind == "f":  # adding h and taking it away again leaves rounding error
+        return same(after, before, tolerance=1e-12)
+    return np.array_equal(before, after)

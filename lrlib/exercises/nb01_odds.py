@@ -28,6 +28,9 @@ def odds(p: np.ndarray) -> np.ndarray:
         "This is the ratio of probabilities, the relative risk. Turn each into odds first.": (
             lambda p1, p0: p1 / p0
         ),
+        "The brackets are missing: the whole of group 0's odds goes underneath.": (
+            lambda p1, p0: p1 / (1 - p1) / p0 / (1 - p0)
+        ),
         "The ratio is upside down: group 1 goes on top.": lambda p1, p0: odds(p0) / odds(p1),
     },
     hints=["Two groups have two odds.", "Divide p1 / (1 − p1) by the same expression in p0."],
@@ -54,7 +57,7 @@ def has_logit(p: np.ndarray) -> np.ndarray:
 
 
 @exercise(
-    lambda rng, n, d: (numbers(rng, n) if d < 3 else numbers(rng, n, d),),
+    lambda rng, n, d: (numbers(rng, n),),
     mistakes={
         "This is σ(−z), which falls as z rises. Check the sign inside exp.": (
             lambda z: lrlib.sigmoid(-z)
@@ -63,7 +66,8 @@ def has_logit(p: np.ndarray) -> np.ndarray:
         "The brackets are missing: 1 / 1 + a is (1 / 1) + a.": lambda z: 1 + np.exp(-z),
     },
     edges={
-        "exp(1000) is inf to a computer, and inf / inf is NaN. Divide top and bottom by exp(z).": (
+        "exp(1000) overflows. math.exp then raises, and np.exp gives inf. 1 / inf is 0, but "
+        "inf / inf is NaN, so use np.exp, and keep it out of the top of the fraction.": (
             np.array([-1000.0, 0.0, 1000.0]),
         )
     },

@@ -87,6 +87,9 @@ def signed_losses(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> np.n
         "These are ±1 labels in the 0/1 formula. There, y and 1 − y must be 0 or 1.": (
             lambda w, b, X, y: _textbook(lrlib.sigmoid(X @ w + b), 2 * y - 1).sum()
         ),
+        "logaddexp takes exponents, and 1 is exp(0). Pass it 0, not 1.": (
+            lambda w, b, X, y: -np.logaddexp(1, -(2 * y - 1) * (X @ w + b)).sum()
+        ),
         "These are 0/1 labels in the ±1 formula. Use s = 2y − 1.": (
             lambda w, b, X, y: -np.logaddexp(0, -y * (X @ w + b)).sum()
         ),

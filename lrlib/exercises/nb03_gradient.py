@@ -41,6 +41,9 @@ def sigmoid_slope(z: np.ndarray) -> np.ndarray:
         "This has z − y, which is Adaline's residual. Apply the sigmoid first.": (
             lambda w, b, X, y: (X.T @ (X @ w + b - y) / len(y), np.mean(X @ w + b - y))
         ),
+        "db is right, but dw is a sum where the mean belongs.": (
+            lambda w, b, X, y: (len(y) * gradient(w, b, X, y)[0], gradient(w, b, X, y)[1])
+        ),
         "dw is right, but db is a sum where the mean belongs.": (
             lambda w, b, X, y: (gradient(w, b, X, y)[0], len(y) * gradient(w, b, X, y)[1])
         ),
@@ -73,7 +76,7 @@ def residuals(p: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _cubic(w: np.ndarray) -> float:
     """lambda w: np.sum(w**3) + np.sum(w) ** 2"""
-    return np.sum(w**3) + np.sum(w) ** 2
+    return np.sum(np.power(w, 3)) + np.sum(w) ** 2
 
 
 @exercise(
@@ -87,6 +90,9 @@ def _cubic(w: np.ndarray) -> float:
         ),
         "w + h moves every weight at once. Move one at a time.": (
             lambda f, w, h: (f(w + h) - f(w - h)) / (2 * h)
+        ),
+        "Both points are the same array. `v = w` and `w[:]` do not copy it; `w.copy()` does.": (
+            lambda f, w, h: 0 * w
         ),
         "The brackets are missing: a / 2 * h multiplies by h.": (
             lambda f, w, h: numerical_gradient(f, w, h) * h**2

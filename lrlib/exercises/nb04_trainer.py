@@ -50,7 +50,8 @@ def train(
 
 
 @exercise(
-    lambda rng, n, d: (probabilities(rng, n), labels(rng, n)),
+    lambda rng, n, d: (probabilities(rng, n) + 0.005, labels(rng, n)),
+    edges={"A tie, p = 0.5, goes to class 1.": (np.array([0.5, 0.2]), np.array([1, 0]))},
     mistakes={
         "This is made of residuals. Accuracy counts right decisions: turn p into classes first.": (
             lambda p, y: 1 - np.mean(np.abs(p - y))
@@ -75,6 +76,9 @@ def accuracy(p: np.ndarray, y: np.ndarray) -> float:
         "This is 1/L. The bound is twice that.": lambda X: safe_learning_rate(X) / 2,
         "This is the bound for the summed gradient. J is a mean, so L has n underneath.": (
             lambda X: safe_learning_rate(X) / len(X)
+        ),
+        "The brackets are missing: a / 4 * n multiplies by n.": (
+            lambda X: safe_learning_rate(X) / len(X) ** 2
         ),
         "The 4 is missing from L: p(1 − p) is at most 1/4.": lambda X: safe_learning_rate(X) / 4,
     },

@@ -14,8 +14,10 @@ def _one_column(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray, n
 @exercise(
     _one_column,
     mistakes={
-        "A trainer returns finite weights even on separable data. They are only where it stopped, "
-        "not estimates. Look at whether the classes overlap.": lambda x, y: True,
+        "This says True for separated classes. They must overlap both ways (`and`, not `or`). "
+        "Nor can a trainer tell you: its finite weights are only where it stopped.": lambda x, y: (
+            True
+        ),
         "Class 1 may lie wholly below class 0, as well as wholly above it.": (
             lambda x, y: x[y == 1].min() < x[y == 0].max()
         ),
@@ -88,6 +90,9 @@ def alpha_to_C(alpha: float, n: int) -> float:
         ),
         "The loss is divided by n but the penalty is not. Both must be.": (
             lambda w, b, X, y, C: l2_loss(w, b, X, y, C / len(y))
+        ),
+        "The brackets are missing: R / C * n multiplies by n.": (
+            lambda w, b, X, y, C: l2_loss(w, b, X, y, C / len(y) ** 2)
         ),
         "The 1/2 in R is missing.": lambda w, b, X, y, C: l2_loss(w, b, X, y, C / 2),
         "C multiplies the penalty here, as λ would. It should divide it.": (

@@ -33,6 +33,12 @@ def elastic_net_penalty(w: np.ndarray, l1_ratio: float) -> float:
             lambda v, t: v - t * np.sign(v)
         ),
         "The sign is lost: negative values stay negative.": lambda v, t: np.maximum(abs(v) - t, 0),
+        "Values below −t move further from 0 here. They should move up by t.": (
+            lambda v, t: np.where(abs(v) > t, v - t, 0)
+        ),
+        "np.max gives one number. np.maximum works entry by entry.": (
+            lambda v, t: np.sign(v) * np.max(abs(v) - t)
+        ),
         "Values below −t are set to 0. They should move up by t.": (
             lambda v, t: np.maximum(v - t, 0)
         ),
@@ -63,6 +69,9 @@ def _step(
         ),
         "The threshold lacks n. J has R / (C·n).": (
             lambda w, b, X, y, C, rate: _step(w, b, X, y, rate, rate / C)
+        ),
+        "The brackets are missing: η / C * n multiplies by n.": (
+            lambda w, b, X, y, C, rate: _step(w, b, X, y, rate, rate / C * len(y))
         ),
         "The intercept is thresholded. It is not penalised, so it takes the plain step.": (
             lambda w, b, X, y, C, rate: _step(w, b, X, y, rate, *[rate / (C * len(y))] * 2)
@@ -97,6 +106,9 @@ def proximal_step(
         "This is λ. C is its reciprocal.": lambda X, y: 1 / critical_C(X, y),
         "The gradient and the penalty both have 1/n, so n cancels.": (
             lambda X, y: len(y) * critical_C(X, y)
+        ),
+        "This is where the last weight would leave 0. The strongest pull escapes first.": (
+            lambda X, y: 1 / np.abs(X.T @ (y.mean() - y)).min()
         ),
         "A pull counts in either direction. Take absolute values.": (
             lambda X, y: 1 / (X.T @ (y.mean() - y)).max()

@@ -72,6 +72,21 @@ def _penalised_intercept(
     _informative,
     oracle=_saga,
     tolerance=1e-4,
+    edges={
+        "Here the penalty is strong, and a step that ignores its curvature diverges. "
+        "Add (1 − ρ)/(C·n) to L.": (
+            np.array([[-1.0], [0.5], [-0.5], [1.0]]),
+            np.array([0, 0, 1, 1]),
+            0.01,
+            0.0,
+        ),
+        "Here the column is large, and a fixed learning rate is too long. Compute 1/L from X.": (
+            np.array([[-20.0], [10.0], [-10.0], [20.0]]),
+            np.array([0, 0, 1, 1]),
+            1.0,
+            0.5,
+        ),
+    },
     mistakes={
         "The penalty is n times too strong. J has R / (C·n), in the gradient and the threshold.": (
             lambda X, y, C, rho: fit_elastic_net(X, y, C / len(y), rho)

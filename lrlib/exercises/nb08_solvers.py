@@ -46,7 +46,10 @@ def _slope(theta: np.ndarray, A: np.ndarray, y: np.ndarray) -> np.ndarray:
             lambda t, A, y: t + len(y) * (newton_step(t, A, y) - t)
         ),
     },
-    hints=["g is A.T @ (p - y) / n.", "np.linalg.solve(H, g) is H⁻¹g."],
+    hints=[
+        "g is A.T @ (p - y) / n.",
+        "Build H as in hessian, and subtract solve(H, g) from theta.",
+    ],
     why="The 1/n in g and in H cancel. Solving is quicker and more exact than inverting.",
 )
 def newton_step(theta: np.ndarray, A: np.ndarray, y: np.ndarray) -> np.ndarray:

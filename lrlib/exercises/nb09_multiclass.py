@@ -13,6 +13,7 @@ def _scores(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray]:
     _scores,
     mistakes={
         "These rows do not add up to 1. Divide each by its sum.": lrlib.sigmoid,
+        "This divides the scores. Take their sigmoids first.": lambda Z: (Z.T / Z.sum(axis=1)).T,
         "This is softmax. One-vs-rest takes each score's sigmoid first.": lrlib.softmax,
         "This makes the columns add up to 1. Sum along axis=1.": (
             lambda Z: one_vs_rest_probabilities(Z.T).T
@@ -33,18 +34,18 @@ def one_vs_rest_probabilities(Z: np.ndarray) -> np.ndarray:
             lambda Z: np.exp(Z) / np.exp(Z).sum()
         ),
         "This makes the columns add up to 1. Sum along axis=1.": lambda Z: lrlib.softmax(Z.T).T,
-        "The row sums need keepdims=True, so that each divides its own row.": (
+        "Each row's sum, and its maximum, need keepdims=True to stay with their own row.": (
             lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1)
         ),
     },
     edges={
-        "exp overflows on large scores. Subtract each row's own largest score first.": (
-            np.array([[1000.0, 999.0, 0.0], [-1000.0, -1001.0, -1002.0]]),
+        "A row's powers overflow, or all round to 0. Subtract each row's own largest score first.": (
+            np.array([[1000.0, 999.0, 0.0], [-1000.0, -1001.0, -1002.0], [1e3, -1e3, -1e3]]),
         )
     },
     hints=[
         "Use axis=1 and keepdims=True.",
-        "Subtracting a number from a whole row changes nothing.",
+        "Subtract from each row its largest score.",
     ],
     why="After the shift each row's largest power is 1, so its sum is neither 0 nor infinite.",
 )
@@ -87,6 +88,9 @@ def cross_entropy(P: np.ndarray, y: np.ndarray) -> float:
         ),
         "This has Y − P. The gradient of the loss has P − Y.": (
             lambda *given: tuple(-part for part in softmax_gradient(*given))
+        ),
+        "db needs a mean for each class: pass axis=0.": (
+            lambda *given: (softmax_gradient(*given)[0], 0.0)
         ),
         "dW is transposed. Like W, it has a row for each class.": (
             lambda *given: (softmax_gradient(*given)[0].T, softmax_gradient(*given)[1])

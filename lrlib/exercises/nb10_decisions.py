@@ -18,6 +18,9 @@ def _flags(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray, np.nda
         "These are swapped. Precision is out of the flagged rows, and recall out of the real 1s.": (
             lambda flagged, y: precision_recall(y, flagged)
         ),
+        "flagged == y counts the true negatives too. Count the rows where both are 1.": (
+            lambda flagged, y: tuple(np.sum(flagged == y) / np.array([flagged.sum(), y.sum()]))
+        ),
         "The first is accuracy. Precision looks only at the flagged rows.": (
             lambda flagged, y: (np.mean(flagged == y), precision_recall(flagged, y)[1])
         ),

@@ -16,7 +16,7 @@ def preview() -> Lab:
     X, y = scaled_adelies()
 
     def scene(figure: Figure) -> Draw:
-        progress = {"xlabel": "training step", "ylabel": "loss", "xlim": (0, STEPS)}
+        progress = {"xlabel": "training step", "ylabel": "loss", "xlim": (-1, STEPS + 1)}
         plane, curve = plots.add_panels(figure, BILLS, {**progress, "ylim": (0, 1.6)})
         plots.classes(plane, X, y, SEXES)
         points = plots.grid(plane, 2)

@@ -52,11 +52,11 @@ def boundary() -> Lab:
         plane, curve = plots.add_panels(
             figure,
             {"xlabel": "petal length (standardised)", "ylabel": "petal width (standardised)"},
-            {"xlabel": "net input z", "ylabel": "probability of virginica", "xlim": (-12, 12)},
+            {"xlabel": "net input z", "ylabel": "probability of virginica", "xlim": (-20, 20)},
         )
         plane.set(xlim=(-3.6, 3.6), ylim=(-2.6, 2.6), aspect="equal")
         plots.classes(plane, X, y, IRISES)
-        scores = np.linspace(-12, 12, 200)
+        scores = np.linspace(-20, 20, 200)
         curve.plot(scores, sigmoid(scores), color=plots.GREY)
         plots.guide(curve, x=0, color=plots.INK, ls="-")
         points = plots.grid(plane, 2)

@@ -105,10 +105,10 @@ def _verdict(J: Array, lowest: float) -> str:
     if not np.isfinite(J).all():
         return "The numbers have stopped being finite."
     if J[-1] - lowest < 1e-4:
-        return "It arrives."
+        return "This run arrives."
     if (np.diff(J[len(J) // 2 :]) > 0).any() or J[-1] >= J[0]:
-        return "It does not settle: steps overshoot, or go uphill."
-    return "It is still on its way."
+        return "This run does not settle."
+    return "This run is too slow to arrive."
 
 
 def batch_size() -> Lab:

@@ -55,6 +55,7 @@ def coefficient_paths() -> Lab:
     table, y = datasets.tumours()
     X = scale(table.iloc[:, :10])
     slider = logarithmic("C", 0.003, 1, start=0.1, per_decade=5)
+    strongest_pull = np.abs(X.T @ (y - y.mean())).max()
     twins = {0: ("radius", "-"), 2: ("perimeter", "--"), 3: ("area", ":")}
 
     def scene(figure: Figure) -> Draw:
@@ -78,6 +79,7 @@ def coefficient_paths() -> Lab:
             for color, (j, (name, dashes)) in zip(plots.style.COLORS, twins.items(), strict=False):
                 plots.line(paths, slider.values, coefs[:, j], color=color, ls=dashes, label=name)
             plots.guide(paths, x=C, color=plots.INK, ls="-")
+            plots.star(paths, l1_ratio / strongest_pull, 0, "critical C")
             plots.dot(weights, w[w != 0], np.flatnonzero(w))
             hollow = {"mfc": "white", "mec": plots.INK, "label": "exactly 0"}
             plots.dot(weights, w[w == 0], np.flatnonzero(w == 0), **hollow)

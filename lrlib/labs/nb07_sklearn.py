@@ -1,20 +1,27 @@
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from sklearn.linear_model import LogisticRegression
 
 from lrlib import plots
+from lrlib.core import logit
 from lrlib.labs.controls import linear, logarithmic
 from lrlib.labs.lab import Lab
 from lrlib.labs.scenery import BILLS, SEXES, scaled_adelies
 from lrlib.labs.stage import Draw
+from lrlib.plots.marks import level_lines
 from lrlib.solvers import trace
 
 STEPS = 100
+OURS: dict[str, Any] = {"color": plots.INK, "lw": 2, "label": "ours"}
+THEIRS: dict[str, Any] = {"color": plots.GOLD, "lw": 6, "label": "scikit-learn"}
 
 
 def versus() -> Lab:
     """Our proximal gradient descent beside scikit-learn's saga."""
     X, y = scaled_adelies()
+    data_curvature = np.linalg.norm(np.c_[X, np.ones(len(y))], 2) ** 2 / 4
 
     def scene(figure: Figure) -> Draw:
         plane, weights, gaps = plots.add_panels(
@@ -37,17 +44,18 @@ def versus() -> Lab:
                 C=C, l1_ratio=l1_ratio, solver="saga", tol=1e-9, max_iter=5000, random_state=0
             ).fit(X, y)
             path, theirs = np.c_[run.coef, run.intercept], np.append(peer.coef_, peer.intercept_)
-            for theta, shift, look in (
-                (theirs, 0.17, {"color": plots.GOLD, "lw": 6, "label": "scikit-learn"}),
-                (path[-1], -0.17, {"color": plots.INK, "lw": 2, "label": "ours"}),
-            ):
-                plots.boundary(plane, points, points @ theta[:2] + theta[2], tint=False, **look)
+            for theta, shift, look in ((theirs, 0.17, THEIRS), (path[-1], -0.17, OURS)):
+                z = points @ theta[:2] + theta[2]
+                plots.boundary(plane, points, z, tint=False, **look)
+                thin = {"color": look["color"], "lw": look["lw"] / 2, "label": "p = 0.2, 0.8"}
+                plots.line(plane, *level_lines(points, z, logit([0.2, 0.8])).T, **thin)
                 plots.bars(weights, np.arange(3) + shift, theta, width=11, color=look["color"])
             gap = np.abs(path - theirs).max(axis=1)
             plots.line(gaps, range(len(gap)), gap, color=plots.PURPLE)
             ours, peers = (", ".join(f"{v:.4f}" for v in theta) for theta in (path[-1], theirs))
             apart = "below 1e-6" if gap[-1] < 1e-6 else f"{gap[-1]:.1e}"
-            return f"ours ({ours}); scikit-learn ({peers}); gap {apart}"
+            safe = 2 * len(y) / (data_curvature + (1 - l1_ratio) / C)
+            return f"ours ({ours}); scikit-learn ({peers}); gap {apart}; 2/L = {safe:.1f}"
 
         return draw
 

@@ -62,7 +62,7 @@ def race() -> Lab:
         return draw
 
     return Lab(
-        "Gradient descent slows as the valley narrows; L-BFGS and Newton's method hardly notice.",
+        "Gradient descent slows as the valley narrows; L-BFGS slows a little, and Newton not at all.",
         scene,
         correlation=Slider("correlation", (*(k / 10 for k in range(10)), 0.95, 0.98, 0.99), 0.8),
         scale=logarithmic("scale of column 2", 0.1, 1, start=1),

@@ -34,7 +34,8 @@ def threshold() -> Lab:
         )
         roc.plot(*roc_curve(y, p)[:2], color=plots.BLUE)
         ticks = [0.01, 0.1, 0.5]
-        costs.set(xlim=(0.0018, 1), ylim=(0, 2), xticks=ticks, xticklabels=ticks)
+        costs.set(xlim=(0.0018, 1), xticks=ticks, xticklabels=ticks, yscale="log", ylim=(0.08, 16))
+        costs.set(yticks=[0.1, 0.3, 1, 3, 10], yticklabels=[0.1, 0.3, 1, 3, 10])
         plots.guide(costs, y=1, ls=":")
 
         def draw(threshold: float, cost: float) -> str:

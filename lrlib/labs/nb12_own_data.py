@@ -30,7 +30,7 @@ def your_data(source: str | Path | pd.DataFrame | None = None, target: Any = Non
     ones last chosen.
     """
     if source is None:
-        source, target = datasets.path("penguins"), target or "sex"
+        source, target = datasets.path("penguins_raw"), target or "Sex"
     return DataLab(source if isinstance(source, pd.DataFrame) else read_table(source), target)
 
 
@@ -82,7 +82,7 @@ def _drawable(name: object, key: list[str]) -> str:
     """The name, or else a number for it in the key, if the figure's font lacks its letters."""
     letters = get_font(findfont("DejaVu Sans")).get_charmap()
     if all(ord(letter) in letters for letter in literal(name)):
-        return literal(name, width=28)
+        return literal(name, width=34)
     key.append(f"[{len(key) + 1}] {name}")
     return f"[{len(key)}]"
 
@@ -103,7 +103,7 @@ def _scene(
 ) -> Draw:
     loosest = LogisticRegression(C=100).fit(X, y)
     shown = np.argsort(-np.abs(loosest.coef_).max(axis=0), kind="stable")[:MOST_COLUMNS]
-    reach = 1.1 * np.abs(loosest.coef_).max() or 1
+    reach = 1.5 * np.abs(loosest.coef_).max() or 1
     baseline = -np.log(np.bincount(y.astype(int))[y_valid.astype(int)] / len(y)).mean()
     weights, losses = plots.add_panels(
         figure,
@@ -122,7 +122,7 @@ def _scene(
         for k, w in enumerate(model.coef_[:, shown], start=len(classes) == 2):
             look = {"color": COLORS[k % len(COLORS)], "marker": MARKERS[k % len(MARKERS)]}
             label = f"towards {classes[k]}" if len(classes) <= len(COLORS) else None
-            plots.dot(weights, w, range(len(w)), label=label, **look)
+            plots.dot(weights, w.clip(-reach, reach), range(len(w)), label=label, **look)
         seen, unseen = (
             -model.predict_log_proba(rows)[range(len(labels)), labels].mean()
             for rows, labels in ((X, y), (X_valid, y_valid))

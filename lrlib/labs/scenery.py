@@ -15,6 +15,7 @@ FLIGHT_CURVE: dict[str, Any] = {
     "xlabel": FLIGHT_X,
     "ylabel": "probability of damage",
     "xlim": (-2.2, 1.5),
+    "xticks": [-2, -1, 0, 1],
     "ylim": (-0.14, 1.12),
 }
 SURFACE: dict[str, Any] = {"xlabel": "weight w", "ylabel": "intercept b"}

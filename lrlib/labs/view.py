@@ -80,7 +80,7 @@ def _input(control: Control) -> widgets.Widget:
         value=control.start,
         description=control.label,
         style={"description_width": "initial"},
-        layout={"flex": "1 1 290px", "width": "auto"},
+        layout={"flex": "1 1 340px", "width": "auto"},
     )
 
 
@@ -93,4 +93,4 @@ def _dressed(widget: widgets.Widget, control: Control) -> widgets.Widget:
     play = widgets.Play(widget.index, max=len(control.values) - 1, interval=150, show_repeat=False)
     play.layout = {"flex": "none", "width": "72px", "height": "28px", "margin": "2px 1em 2px 0"}
     widgets.jslink((play, "value"), (widget, "index"))
-    return widgets.HBox([widget, play], layout={"flex": "1 1 340px"})
+    return widgets.HBox([widget, play], layout={"flex": "1 1 420px"})

@@ -9,9 +9,11 @@ def pipelines() -> None:
     stages = {"input": 0.0, "net input": 1.15, "activation": 2.75, "quantizer": 4.45}
     models = [
         ("Logistic\nregression", BLUE, "$p = \\sigma(z)$", "1 if $p \\geq 0.5$"),
-        ("Adaline", ORANGE, "$a = z$", "1 if $a \\geq 0.5$"),
+        ("Adaline", ORANGE, "$\\phi = z$", "1 if $\\phi \\geq 0.5$"),
     ]
-    alt = "Both models go from input to net input, activation and quantizer. The activation differs."
+    alt = (
+        "Both models go from input to net input, activation and quantizer. The activation differs."
+    )
     with chart(alt, height=2.4, xlim=(-1.4, 5.2), ylim=(1.5, -0.9)) as ax:
         ax.set_axis_off()
         for stage, x in stages.items():

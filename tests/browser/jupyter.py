@@ -56,13 +56,9 @@ def jupyterlab(folder):
     """Serve folder/"root", with none of the user's own settings."""
     root, settings = folder / "root", folder / "settings" / "@jupyterlab"
     root.mkdir()
-    for path, values in {
-        "apputils-extension/notification": {"fetchNews": "false"},
-        "notebook-extension/tracker": {"windowingMode": "none"},  # every cell is in the page
-    }.items():
-        file = settings / f"{path}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(values))
+    news = settings / "apputils-extension" / "notification.jupyterlab-settings"
+    news.parent.mkdir(parents=True)
+    news.write_text(json.dumps({"fetchNews": "false"}))
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]

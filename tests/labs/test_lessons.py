@@ -84,7 +84,7 @@ def test_corners_give_zeros_and_the_elastic_net_shares():
 def test_a_middling_learning_rate_matches_scikit_learn():
     lab = labs.versus()
     for rate in lab.controls["learning_rate"].values:
-        if 2 <= rate <= 5:
+        if 1 <= rate <= 10:
             assert "below 1e-6" in lab.render(learning_rate=rate).readout
     for rate in (0.03, 30):
         assert number_after("gap", lab.render(learning_rate=rate)) > 0.1
