@@ -1,7 +1,8 @@
 """Time lrlib.infer beside statsmodels' Logit: python benchmarks/inference.py
 
-Both give the coefficients, standard errors, z, p-values, deviance and AIC, from the same arrays and
-with their default settings. Each time is the best of several runs, taken in turn.
+Both give the coefficients, standard errors, z, p-values, deviance and AIC, with their default
+settings. Real data go in as DataFrames, simulated data as arrays. Each time is the best of several
+runs, taken in turn.
 """
 
 import time
@@ -62,7 +63,7 @@ def main() -> None:
     print("| Data | Rows × columns | lrlib, ms | statsmodels, ms | Speed-up | With `.table`, ms |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, X, y in cases():
-        X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
+        X, y = X.astype(float), y.astype(float)
         pair = partial(ours, X, y), partial(theirs, sm.add_constant(X), y)
         for mine, reference in zip(pair[0](), pair[1](), strict=True):
             np.testing.assert_allclose(mine, reference, rtol=1e-5, atol=1e-12)

@@ -12,13 +12,19 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 
 from lrlib.core import Array, log_loss, sigmoid
 from lrlib.objective import Objective
-from lrlib.solvers import minimise
+from lrlib.solvers import Fit, minimise
 
 
 class Optimum(NamedTuple):
     beta: Array
     value: float
     converged: bool
+
+    @classmethod
+    def of(cls, objective: Objective, fit: Fit, flat: float) -> Self:
+        """On a plateau the value is settled though β is not, so a `flat` gradient will do."""
+        converged = not fit.trouble or np.abs(objective.at(fit.theta).gradient).max() < flat
+        return cls(fit.theta[0], 2 * objective.X.shape[0] * fit.loss, converged)
 
     def checked(self) -> Self:
         if not self.converged:
@@ -50,10 +56,8 @@ class Likelihood:
         columns = self.Z @ basis
         columns[np.abs(columns) < 1e-14] = 0  # rounding, which a huge coefficient could exploit
         objective = Objective.of(columns, self.y, fit_intercept=False, offset=self.Z @ start)
-        fit = minimise(objective)
-        # Far from the estimate the loss has plateaus, where the value is settled though β is not.
-        converged = not fit.trouble or np.abs(objective.at(fit.theta).gradient).max() < 1e-10
-        return Optimum(start + basis @ fit.theta[0, :-1], 2 * len(self.y) * fit.loss, converged)
+        found = Optimum.of(objective, minimise(objective), 1e-6)
+        return found._replace(beta=start + basis @ found.beta[:-1])
 
 
 class FirthLikelihood(Likelihood):

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import nnls
+from scipy.optimize import linprog, nnls
 from scipy.special import ndtri
 
 from lrlib.core import Array
@@ -40,7 +40,7 @@ class Model:
                 self._adopt(self.likelihood.best(np.zeros(Z.shape[1]), self._settled))
             else:
                 fit = minimise(objective)
-                self._adopt(Optimum(fit.theta[0], 2 * len(y) * fit.loss, not fit.trouble))
+                self._adopt(Optimum.of(objective, fit, 1e-13))
                 # Collinearity and separation each leave the likelihood flat in some direction.
                 if fit.trouble or not np.abs(self._spread).max() < 300 / len(y) ** 0.5:
                     check_not_collinear(X, names)
@@ -56,11 +56,8 @@ class Model:
         Z, y = self.likelihood.Z[~separated], self.likelihood.y[~separated]
         _, sizes, directions = np.linalg.svd(Z, full_matrices=len(Z) < Z.shape[1])
         rank = int((sizes > ROUNDING * sizes[:1]).sum())
-        self.separated, self._settled, self._open = (
-            separated,
-            directions[:rank].T,
-            directions[rank:].T,
-        )
+        self.separated = separated
+        self._settled, self._open = directions[:rank].T, directions[rank:].T
         self._overlap = Likelihood(Z @ self._settled, y)
         return self._overlap.best(np.zeros(rank), np.eye(rank))
 
@@ -110,6 +107,18 @@ class Model:
         Z, y = self.likelihood.Z[self.separated], self.likelihood.y[self.separated]
         margins, target = (2 * y - 1) * (Z @ self._open).T, c @ self._open
         for sign in (1, -1):
-            if nnls(margins, sign * target / np.linalg.norm(target))[1] < ROUNDING:
+            if _in_cone(margins, sign * target / np.linalg.norm(target)):
                 return sign * np.inf
         return np.nan
+
+
+def _in_cone(A: Array, target: Array) -> bool:
+    """Whether the unit vector `target` is Ax for some x ≥ 0."""
+    # nnls is quick, but ties among the columns can mislead it, so its answer needs a proof.
+    x, _ = nnls(A, target)
+    gap = target - A @ x
+    if np.linalg.norm(gap) < ROUNDING and x.max() < 1e5:
+        return True
+    if target @ gap > ROUNDING and (gap @ A).max() < ROUNDING * (target @ gap):
+        return False  # a plane parts the target from every column
+    return bool(linprog(np.zeros(len(x)), A_eq=A, b_eq=target).success)

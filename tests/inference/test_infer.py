@@ -265,3 +265,15 @@ def test_bad_questions_are_named():
         fit.interval("a", 95)
     with pytest.raises(ValueError, match="finite"):
         fit.profile("a", [np.nan])
+
+
+def test_tied_rows_do_not_make_an_undetermined_coefficient_infinite():
+    X = np.transpose(
+        [
+            [0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 1],
+            [0, 1, 2, 0, 2, 1, -1, 1, 0, 0, 0, 2, -2, 2, -1],
+            [1, 0, -1, -1, 0, 0, 0, 1, -1, 0, -1, -1, 0, 0, 0],
+        ]
+    )
+    y = [1, 1, 1, 0, 1, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0]
+    assert_allclose(lrlib.infer(X, y).coef, [np.inf, np.nan, np.inf, np.inf])
