@@ -59,11 +59,11 @@ class Objective:
         classes = np.arange(y.max() + 1) if y.max() > 1 else np.array([1])
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
         n = weight.sum()
-        strength = np.full(X.shape[1] + 1, 1 / C / n)
+        strength = np.full(X.shape[1] + 1, 1 / float(C) / n)
         strength[-1] = 0
         Y = (y == classes[:, None]).astype(float)
-        l1, l2 = l1_ratio * strength, (1 - l1_ratio) * strength
-        return cls(X, Y, weight / n, l1, l2, fit_intercept, offset)
+        l1 = l1_ratio * strength
+        return cls(X, Y, weight / n, l1, strength - l1, fit_intercept, offset)
 
     @cached_property
     def has_l1(self) -> bool:
