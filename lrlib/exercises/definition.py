@@ -52,7 +52,7 @@ EXERCISES: dict[str, Exercise] = {}
 def exercise(
     inputs: Inputs,
     *,
-    mistakes: dict[str, Function],
+    mistakes: dict[str, Any],  # functions, but mypy cannot infer a dict of unlike lambdas
     hints: Sequence[str],
     why: str,
     edges: dict[str, Arguments] | None = None,

@@ -29,7 +29,7 @@ _MISSING_Y = "The first term has lost its factor y, so rows of class 0 are charg
     why="Each row gives the probability of what happened to it, and independent rows multiply.",
 )
 def likelihood(p: np.ndarray, y: np.ndarray) -> float:
-    return np.prod(np.where(y == 1, p, 1 - p))
+    return float(np.prod(np.where(y == 1, p, 1 - p)))
 
 
 @exercise(

@@ -151,8 +151,8 @@ def sgd_epoch(
 
 
 def _loss_change(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> float:
-    after = descent_step(w, b, X, y, 0.01)
-    return abs(lrlib.log_likelihood(*after, X, y) - lrlib.log_likelihood(w, b, X, y)) / len(y)
+    new_w, new_b = descent_step(w, b, X, y, 0.01)
+    return abs(lrlib.log_likelihood(new_w, new_b, X, y) - lrlib.log_likelihood(w, b, X, y)) / len(y)
 
 
 @exercise(

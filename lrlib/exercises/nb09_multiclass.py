@@ -34,12 +34,12 @@ def one_vs_rest_probabilities(Z: np.ndarray) -> np.ndarray:
             lambda Z: np.exp(Z) / np.exp(Z).sum()
         ),
         "This makes the columns add up to 1. Sum along axis=1.": lambda Z: lrlib.softmax(Z.T).T,
-        "Each row's sum, and its maximum, need keepdims=True to stay with their own row.": (
+        "Row sums and maxima need keepdims=True, to stay with their own rows.": (
             lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1)
         ),
     },
     edges={
-        "A row's powers overflow, or all round to 0. Subtract each row's own largest score first.": (
+        "A row's powers overflow, or all round to 0. Subtract each row's largest score first.": (
             np.array([[1000.0, 999.0, 0.0], [-1000.0, -1001.0, -1002.0], [1e3, -1e3, -1e3]]),
         )
     },
@@ -90,10 +90,10 @@ def cross_entropy(P: np.ndarray, y: np.ndarray) -> float:
             lambda *given: tuple(-part for part in softmax_gradient(*given))
         ),
         "db needs a mean for each class: pass axis=0.": (
-            lambda *given: (softmax_gradient(*given)[0], 0.0)
+            lambda W, b, X, y: (softmax_gradient(W, b, X, y)[0], 0.0)
         ),
         "dW is transposed. Like W, it has a row for each class.": (
-            lambda *given: (softmax_gradient(*given)[0].T, softmax_gradient(*given)[1])
+            lambda W, b, X, y: tuple(part.T for part in softmax_gradient(W, b, X, y))
         ),
     },
     hints=["np.eye(K)[y] is Y, and K is len(b).", "P − Y is n × K, and dW must be K × d."],

@@ -8,7 +8,7 @@ def _with_gap(rng: np.random.Generator, n: int) -> np.ndarray:
     return rng.permutation(np.append(numbers(rng, n - 1), np.nan))
 
 
-def _fill(x: np.ndarray, value: float) -> np.ndarray:
+def _fill(x: np.ndarray, value: np.floating) -> np.ndarray:
     return np.where(np.isnan(x), value, x)
 
 

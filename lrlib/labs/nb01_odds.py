@@ -6,14 +6,14 @@ from lrlib import datasets, plots
 from lrlib.core import sigmoid
 from lrlib.labs.controls import linear
 from lrlib.labs.lab import Lab
-from lrlib.labs.scenery import DAMAGE, FLIGHT_CURVE, IRISES
+from lrlib.labs.scenery import DAMAGE, FLIGHT_CURVE, FLIGHT_RANGE, IRISES
 from lrlib.labs.stage import Draw
 
 
 def sigmoid_curve() -> Lab:
     """w and b against the shuttle flights."""
     X, y = datasets.flights()
-    x = np.linspace(*FLIGHT_CURVE["xlim"], 150)
+    x = FLIGHT_RANGE
 
     def scene(figure: Figure) -> Draw:
         log_odds = {**FLIGHT_CURVE, "ylabel": "log-odds z", "ylim": (-8, 8)}

@@ -5,7 +5,7 @@ from lrlib import datasets, plots
 from lrlib.core import log_loss, regularized_loss, sigmoid
 from lrlib.labs.controls import linear
 from lrlib.labs.lab import Lab
-from lrlib.labs.scenery import DAMAGE, FLIGHT_CURVE, SURFACE, surface
+from lrlib.labs.scenery import DAMAGE, FLIGHT_CURVE, FLIGHT_RANGE, SURFACE, surface
 from lrlib.labs.stage import Draw
 
 
@@ -14,7 +14,7 @@ def fit_by_hand() -> Lab:
     X, y = datasets.flights()
     coldest_first = np.argsort(X[:, 0], kind="stable")
     X, y = X[coldest_first], y[coldest_first]
-    x = np.linspace(*FLIGHT_CURVE["xlim"], 150)
+    x = FLIGHT_RANGE
     rank = np.arange(1, len(y) + 1)
 
     def scene(figure: Figure) -> Draw:

@@ -5,7 +5,7 @@ from lrlib import datasets, plots
 from lrlib.core import gradient, sigmoid
 from lrlib.labs.controls import linear, player
 from lrlib.labs.lab import Lab
-from lrlib.labs.scenery import DAMAGE, FLIGHT_CURVE, SURFACE, surface
+from lrlib.labs.scenery import DAMAGE, FLIGHT_CURVE, FLIGHT_RANGE, SURFACE, surface
 from lrlib.labs.stage import Draw
 from lrlib.solvers import trace
 
@@ -15,7 +15,7 @@ RATE = 3
 def one_step() -> Lab:
     """Gradient descent on the shuttle flights, a step at a time."""
     X, y = datasets.flights()
-    x = np.linspace(*FLIGHT_CURVE["xlim"], 150)
+    x = FLIGHT_RANGE
 
     def scene(figure: Figure) -> Draw:
         plane = {**SURFACE, "xlim": (-5.5, 3.5), "ylim": (-3.5, 3), "aspect": "equal"}

@@ -139,7 +139,7 @@ def batch_size() -> Lab:
         return draw
 
     return Lab(
-        "Small batches reach the valley in one epoch and then jitter; large ones creep in smoothly.",
+        "Small batches reach the valley at once and then jitter; large ones creep in smoothly.",
         scene,
         batch_size=Slider("batch size", (1, 2, 4, 5, 10, 20, 25, 50, 100), 5),
         learning_rate=logarithmic("learning rate", 0.03, 1, start=0.5),

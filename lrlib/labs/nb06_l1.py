@@ -8,7 +8,6 @@ from lrlib.estimator import LogisticRegression, regularization_path
 from lrlib.labs.controls import linear, logarithmic
 from lrlib.labs.lab import Lab
 from lrlib.labs.stage import Draw
-from lrlib.plots.marks import level_lines
 
 
 def penalty_shape() -> Lab:
@@ -24,10 +23,12 @@ def penalty_shape() -> Lab:
         ax.set(aspect="equal")
         points = plots.grid(ax, 100)
         loss = log_loss(X @ points.T, y).mean(axis=0)
-        plots.line(ax, *level_lines(points, loss, np.geomspace(0.27, 2, 12)).T, color="0.8", lw=0.9)
+        plots.line(
+            ax, *plots.level_lines(points, loss, np.geomspace(0.27, 2, 12)).T, color="0.8", lw=0.9
+        )
         plots.guide(ax, x=0, y=0, ls="-", lw=0.8)
         free = LogisticRegression(C=np.inf, fit_intercept=False).fit(X, y)
-        plots.star(ax, *free.coef_[0], "no penalty")
+        plots.star(ax, free.coef_[0, 0], free.coef_[0, 1], "no penalty")
 
         def draw(l1_ratio: float, C: float) -> str:
             w = LogisticRegression(C=C, l1_ratio=l1_ratio, fit_intercept=False).fit(X, y).coef_[0]
@@ -35,7 +36,7 @@ def penalty_shape() -> Lab:
             level, slope = penalty(w, l1_ratio), l1_ratio * np.abs(compass).sum(axis=1)
             r = 2 * level / (slope + np.sqrt(slope**2 + 2 * (1 - l1_ratio) * level))
             plots.line(ax, *(compass.T * r), color=plots.GREEN, label="same penalty")
-            touching = level_lines(points, loss, log_loss(X @ w, y).mean())
+            touching = plots.level_lines(points, loss, log_loss(X @ w, y).mean())
             plots.line(ax, *touching.T, color=plots.PURPLE, ls="--", label="same log-loss")
             plots.dot(ax, *w, label="fit")
             return f"w₁ = {w[0]:.3f}, " + ("w₂ is exactly 0" if w[1] == 0 else f"w₂ = {w[1]:.3f}")

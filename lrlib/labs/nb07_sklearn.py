@@ -10,7 +10,6 @@ from lrlib.labs.controls import linear, logarithmic
 from lrlib.labs.lab import Lab
 from lrlib.labs.scenery import BILLS, SEXES, scaled_adelies
 from lrlib.labs.stage import Draw
-from lrlib.plots.marks import level_lines
 from lrlib.solvers import trace
 
 STEPS = 100
@@ -48,7 +47,7 @@ def versus() -> Lab:
                 z = points @ theta[:2] + theta[2]
                 plots.boundary(plane, points, z, tint=False, **look)
                 thin = {"color": look["color"], "lw": look["lw"] / 2, "label": "p = 0.2, 0.8"}
-                plots.line(plane, *level_lines(points, z, logit([0.2, 0.8])).T, **thin)
+                plots.line(plane, *plots.level_lines(points, z, logit([0.2, 0.8])).T, **thin)
                 plots.bars(weights, np.arange(3) + shift, theta, width=11, color=look["color"])
             gap = np.abs(path - theirs).max(axis=1)
             plots.line(gaps, range(len(gap)), gap, color=plots.PURPLE)

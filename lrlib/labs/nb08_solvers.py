@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -7,11 +9,10 @@ from lrlib.estimator import LogisticRegression
 from lrlib.labs.controls import Slider, logarithmic
 from lrlib.labs.lab import Lab
 from lrlib.labs.stage import Draw
-from lrlib.plots.marks import level_lines
 from lrlib.solvers import trace
 
 PASSES = 60
-RUNNERS = {
+RUNNERS: dict[str, dict[str, Any]] = {
     "gd": {"color": plots.BLUE, "marker": ".", "label": "gradient descent"},
     "lbfgs": {"color": plots.GREEN, "marker": "s", "ms": 5, "label": "L-BFGS"},
     "newton": {"color": plots.ORANGE, "marker": "^", "label": "Newton"},
@@ -42,7 +43,7 @@ def race() -> Lab:
         # Mixing the columns only stretches the surface, so its contours are found once.
         offsets = 2 * plots.grid(contours, 120)
         excess = log_loss(Z @ (best + offsets).T, y).mean(axis=0) - lowest
-        rings = level_lines(offsets, excess, np.geomspace(0.004, 1, 7))
+        rings = plots.level_lines(offsets, excess, np.geomspace(0.004, 1, 7))
 
         def draw(correlation: float, scale: float) -> str:
             mix = np.array([[1, correlation], [0, np.sqrt(1 - correlation**2)]]) * [1, scale]
@@ -62,7 +63,7 @@ def race() -> Lab:
         return draw
 
     return Lab(
-        "Gradient descent slows as the valley narrows; L-BFGS slows a little, and Newton not at all.",
+        "As the valley narrows, gradient descent stalls, L-BFGS slows a little, and Newton copes.",
         scene,
         correlation=Slider("correlation", (*(k / 10 for k in range(10)), 0.95, 0.98, 0.99), 0.8),
         scale=logarithmic("scale of column 2", 0.1, 1, start=1),

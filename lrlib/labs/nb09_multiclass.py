@@ -49,23 +49,24 @@ def digit_weights() -> Lab:
     X, y = load_digits(return_X_y=True)
     X, training = X / 16, 1000
     slider = logarithmic("C", 0.001, 1000, start=0.1, per_decade=2)
-    # A ten-class fit is too slow to follow a slider, so the whole path is fitted when the lab opens.
+    # A ten-class fit is too slow to follow a slider, so the path is fitted as the lab opens.
     coefs, intercepts = regularization_path(X[:training], y[:training], slider.values)
+    right = (coefs @ X.T + intercepts[..., None]).argmax(axis=1) == y
 
     def scene(figure: Figure) -> Draw:
         panels = figure.subplots(2, 5).ravel()
         for digit, ax in enumerate(panels):
-            ax.set(title=str(digit), xlim=(0, 8), ylim=(8, 0), aspect="equal")
+            ax.set(title=str(digit), aspect="equal")
             ax.set_axis_off()
         for color, label in (("#B2182B", "ink here counts for"), ("#2166AC", "counts against")):
-            panels[0].plot([], [], "s", ms=12, color=color, label=label)
+            plots.dot(panels[0], [], [], marker="s", ms=14, color=color, label=label)
 
         def draw(C: float) -> str:
-            W, b = coefs[slider.values.index(C)], intercepts[slider.values.index(C)]
+            W = coefs[slider.values.index(C)]
             largest = np.abs(W).max()
             for ax, w in zip(panels, W, strict=True):
                 plots.tiles(ax, w.reshape(8, 8) / largest)
-            seen, unseen = np.split((X @ W.T + b).argmax(axis=1) == y, [training])
+            seen, unseen = np.split(right[slider.values.index(C)], [training])
             return (
                 f"deepest colour: |w| = {largest:.2g}; "
                 f"accuracy {seen.mean():.3f} in training, {unseen.mean():.3f} held out"

@@ -25,7 +25,7 @@ class Simulation(NamedTuple):
 
 
 def _simulate(n: int) -> Simulation:
-    """Studies of two equal groups. A study with no case at all cannot be analysed, and is redrawn."""
+    """Studies of two equal groups. One with no case at all cannot be analysed, and is redrawn."""
     x, row = np.repeat([0.0, 1.0], n // 2), np.tile(np.arange(n // 2), 2)
     risks = sigmoid([TRUE_B, TRUE_B + TRUE_W])
     cases = np.random.default_rng(n).binomial(n // 2, risks, size=(2 * STUDIES, 2))
@@ -42,7 +42,7 @@ def _simulate(n: int) -> Simulation:
     return Simulation(np.array(wald), np.array(profile), float(np.mean(covered)))
 
 
-def _covers(intervals: Array) -> Array:
+def _covers(intervals: Array) -> np.ndarray:
     return (intervals[:, 0] <= TRUE_W) & (intervals[:, 1] >= TRUE_W)
 
 
@@ -91,9 +91,10 @@ def coverage() -> Lab:
             _intervals(middle, run.profile)
             plots.guide(right, x=n, color=plots.INK, ls="-")
             low, high = run.wald.T
+            under, over, absent = np.mean([high < TRUE_W, low > TRUE_W, np.isnan(low)], axis=1)
             return (
-                f"Wald covers in {wald[n]:.1%}, is too low in {np.mean(high < TRUE_W):.1%}, too high "
-                f"in {np.mean(low > TRUE_W):.1%}, and does not exist in {np.isnan(low).mean():.1%}. "
+                f"Wald covers in {wald[n]:.1%}, is too low in {under:.1%}, too high "
+                f"in {over:.1%}, and does not exist in {absent:.1%}. "
                 f"Profile covers in {run.profile_coverage:.1%}."
             )
 
@@ -108,7 +109,7 @@ def separation() -> Lab:
     fixed, y = np.arange(1.0, 10), np.repeat([0, 1], 5)
     x = np.linspace(0.5, 9.5, 181)
     slider = linear("position", 1, 7, 0.125, start=3)
-    looks = {
+    looks: dict[bool, dict[str, Any]] = {
         False: {"color": plots.INK, "label": "maximum likelihood"},
         True: {"color": plots.GREEN, "ls": "--", "label": "Firth"},
     }

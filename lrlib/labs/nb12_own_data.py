@@ -94,9 +94,9 @@ def _waiting(figure: Figure) -> Draw:
 
 def _scene(
     X: Array,
-    y: Array,
+    y: datasets.Labels,
     X_valid: Array,
-    y_valid: Array,
+    y_valid: datasets.Labels,
     names: list[str],
     classes: list[str],
     figure: Figure,
@@ -104,7 +104,7 @@ def _scene(
     loosest = LogisticRegression(C=100).fit(X, y)
     shown = np.argsort(-np.abs(loosest.coef_).max(axis=0), kind="stable")[:MOST_COLUMNS]
     reach = 1.5 * np.abs(loosest.coef_).max() or 1
-    baseline = -np.log(np.bincount(y.astype(int))[y_valid.astype(int)] / len(y)).mean()
+    baseline = -np.log(np.bincount(y)[y_valid] / len(y)).mean()
     weights, losses = plots.add_panels(
         figure,
         {"xlabel": "weight (per s.d., or per category)", "xlim": (-reach, reach)},
@@ -124,7 +124,7 @@ def _scene(
             label = f"towards {classes[k]}" if len(classes) <= len(COLORS) else None
             plots.dot(weights, w.clip(-reach, reach), range(len(w)), label=label, **look)
         seen, unseen = (
-            -model.predict_log_proba(rows)[range(len(labels)), labels].mean()
+            -model.predict_log_proba(rows)[np.arange(len(labels)), labels].mean()
             for rows, labels in ((X, y), (X_valid, y_valid))
         )
         plots.bars(losses, [0, 1], [seen, unseen], width=40, color=plots.GREEN)

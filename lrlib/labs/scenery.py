@@ -10,11 +10,11 @@ from lrlib import datasets, plots
 from lrlib.core import Array
 from lrlib.estimator import LogisticRegression
 
-FLIGHT_X = "x = (°F − 70) / 10"
+FLIGHT_RANGE = np.linspace(-2.2, 1.5, 150)
 FLIGHT_CURVE: dict[str, Any] = {
-    "xlabel": FLIGHT_X,
+    "xlabel": "x = (°F − 70) / 10",
     "ylabel": "probability of damage",
-    "xlim": (-2.2, 1.5),
+    "xlim": FLIGHT_RANGE[[0, -1]],
     "xticks": [-2, -1, 0, 1],
     "ylim": (-0.14, 1.12),
 }

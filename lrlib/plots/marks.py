@@ -6,23 +6,24 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 from matplotlib import colormaps
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from lrlib.core import Array, log_loss
 from lrlib.plots.style import COLORS, GOLD, GREY, INK, MARKERS, PURPLE
 
 
-def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+def line(ax: Axes, x: ArrayLike, y: ArrayLike, /, **style: Any) -> None:
     """Like `ax.plot`, but quicker, because it leaves the axis limits alone."""
     ax.add_artist(Line2D(np.ravel(x), np.ravel(y), **{"color": INK, **style}))
 
 
-def dot(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+def dot(ax: Axes, x: ArrayLike, y: ArrayLike, /, **style: Any) -> None:
     """Where we are now."""
     line(ax, x, y, **{"marker": "o", "ms": 10, "ls": "", "mec": "white", "zorder": 5, **style})
 
@@ -64,10 +65,21 @@ def outcomes(ax: Axes, x: ArrayLike, y: ArrayLike, names: Sequence[str], gap: fl
 
 
 def tiles(ax: Axes, values: Array) -> None:
-    """A table as unit squares: blue for −1, white for 0 and red for 1."""
-    corners = np.indices(np.add(values.shape, 1)).transpose(1, 2, 0)[..., ::-1]
-    colors = colormaps["RdBu_r"]((values.ravel() + 1) / 2)
-    ax.add_artist(QuadMesh(corners, facecolors=colors, antialiased=False))
+    """Fill the panel with a table's values: blue for −1, white for 0 and red for 1."""
+    ax.add_artist(_Tiles(colormaps["RdBu_r"]((values + 1) / 2, bytes=True)))
+
+
+class _Tiles(Artist):
+    """Pixels copied straight to the canvas, which is many times quicker than `imshow`."""
+
+    def __init__(self, colors: np.ndarray) -> None:
+        super().__init__()
+        self._image = Image.fromarray(colors[::-1])  # the canvas counts rows from the bottom
+
+    def draw(self, renderer: Any) -> None:
+        left, bottom, width, height = map(round, self.axes.bbox.bounds)  # type: ignore[union-attr]
+        enlarged = self._image.resize((width, height), Image.Resampling.NEAREST)
+        renderer.draw_image(renderer.new_gc(), left, bottom, np.array(enlarged))
 
 
 def grid(ax: Axes, size: int) -> Array:

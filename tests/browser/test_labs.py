@@ -15,8 +15,8 @@ def picture(lab):
     return lab.locator("img").evaluate(
         """async image => {
             await image.decode();
-            const canvas = Object.assign(document.createElement("canvas"), {width: 400, height: 160});
-            canvas.getContext("2d").drawImage(image, 0, 0, 400, 160);
+            const canvas = document.createElement("canvas");
+            canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
             return canvas.toDataURL();
         }"""
     )
@@ -117,11 +117,12 @@ def test_an_uploaded_file_reaches_the_sliders_and_the_cells_below(jupyter, page,
 
 MISFITS = """() => {
     const cells = [...document.querySelectorAll(".jp-deck-mod-onscreen")];
-    const frame = document.querySelector(".jp-Deck .jp-WindowedPanel-outer").getBoundingClientRect();
-    const outside = cells.map(cell => cell.getBoundingClientRect()).filter(
-        box => box.top < Math.max(frame.top, 0) - 1 || box.bottom > Math.min(frame.bottom, innerHeight) + 1
-    );
-    const cut = cells.flatMap(cell => [...cell.querySelectorAll(".jp-MarkdownOutput, .cm-scroller")])
+    const frame = document.querySelector(".jp-WindowedPanel-outer").getBoundingClientRect();
+    const top = Math.max(frame.top, 0) - 1, bottom = Math.min(frame.bottom, innerHeight) + 1;
+    const outside = cells.map(cell => cell.getBoundingClientRect())
+        .filter(box => box.top < top || box.bottom > bottom);
+    const cut = cells
+        .flatMap(cell => [...cell.querySelectorAll(".jp-MarkdownOutput, .cm-scroller")])
         .filter(part => part.clientWidth && part.scrollWidth > part.clientWidth + 3);
     return cells.length ? outside.length + cut.length : 1;
 }"""

@@ -63,7 +63,7 @@ def test_only_strict_raises():
         raise NotImplementedError
 
     assert check(odds).status == "unattempted"
-    with pytest.raises(AssertionError, match="waiting"):
+    with pytest.raises(AssertionError, match="Delete the raise"):
         check(odds, strict=True)
     assert check("odds").status == check(None).status == "wrong"
 
