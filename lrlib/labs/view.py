@@ -17,8 +17,8 @@ def paragraph(text: str, problem: bool = False, lines: int = 2) -> str:
     """HTML for some text, in the theme's own colours. It keeps room for so many lines."""
     bar = "border-left: 4px solid #D55E00; padding-left: 0.6em;" if problem else ""
     return (
-        f'<div style="font-size: max(14px, 2.1vh); line-height: 1.4; min-height: {1.4 * lines}em; '
-        f'white-space: pre-wrap; font-variant-numeric: tabular-nums; {bar}">{escape(text)}</div>'
+        f'<div style="font-size: max(14px, min(2.1vh, 1.2vw)); min-height: {1.4 * lines}em; '
+        f'line-height: 1.4; white-space: pre-wrap; {bar}">{escape(text)}</div>'
     )
 
 
