@@ -40,6 +40,10 @@ class Likelihood:
     def deviance(self, beta: Array) -> float:
         return 2 * float(log_loss(self.Z @ beta, self.y).sum())
 
+    def slope(self, beta: Array) -> Array:
+        """The gradient of what `best` minimises."""
+        return 2 * (sigmoid(self.Z @ beta) - self.y) @ self.Z
+
     def weighted(self, beta: Array) -> Array:
         """√W·Z, for W = p(1 − p). The information is this matrix's transpose times itself."""
         small = np.exp(-np.abs(self.Z @ beta) / 2)
@@ -76,6 +80,9 @@ class FirthLikelihood(Likelihood):
                 best = other
         return best
 
+    def slope(self, beta: Array) -> Array:
+        return self._value_and_slope(beta)[1]
+
     def _value_and_slope(self, beta: Array) -> tuple[float, Array]:
         S, Q = _whiten(weighted := self.weighted(beta))
         Q = weighted @ S if Q is None else Q
@@ -87,16 +94,18 @@ class FirthLikelihood(Likelihood):
     def _descend(self, beta: Array, basis: Array, known: Optimum | None = None) -> Optimum:
         """BFGS, starting from the plain Hessian: the penalty's own costs d times as much."""
         value, slope = self._value_and_slope(beta)
-        weighted, identity = self.weighted(beta) @ basis, np.eye(basis.shape[1])
-        inverse = np.linalg.inv(2 * weighted.T @ weighted + 1e-6 * identity)
+        identity, fall = np.eye(basis.shape[1]), np.inf
         for _ in range(200):
             if known and value >= known.value and np.abs(self.Z @ (beta - known.beta)).max() < 0.3:
                 return known
+            if fall > 0.1:  # still far off, where the curvature changes too fast to learn
+                weighted = self.weighted(beta) @ basis
+                inverse = np.linalg.inv(2 * weighted.T @ weighted + 1e-6 * identity)
             step = -inverse @ (slope @ basis)
-            if not (fall := -slope @ basis @ step) > 1e-16:
+            if not (fall := float(-slope @ basis @ step)) > 1e-16:
                 break
             rounding = 1e-13 * (abs(value) + len(self.y))
-            for t in min(1.0, (abs(value) + 10) / float(fall)) * 0.5 ** np.arange(30):
+            for t in min(1.0, (abs(value) + 10) / fall) * 0.5 ** np.arange(30):
                 new_value, new_slope = self._value_and_slope(trial := beta + basis @ (t * step))
                 if new_value <= value + rounding - 1e-4 * t * fall:
                     break

@@ -5,7 +5,10 @@ of the overlapping rows alone. So c·β has a finite limit just when c is a comb
 """
 
 from collections.abc import Hashable
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linprog, nnls
@@ -17,19 +20,21 @@ from lrlib.inference.likelihood import FirthLikelihood, Likelihood, Optimum
 from lrlib.inference.profile import Profile
 from lrlib.objective import Mask, Objective
 from lrlib.separation import find_separation
-from lrlib.solvers import minimise
+from lrlib.solvers import Settings, minimise
 from lrlib.solvers.threads import fitting_threads
 from lrlib.units import standardise
 
 ROUNDING = 1e-9
+_PRECISE = Settings(tol=1e-7)  # for every digit that the table shows, and several more
 
 
 class Model:
     def __init__(self, X: Array, y: Array, names: list[Hashable], firth: bool) -> None:
-        objective = Objective.of(np.asfortranarray(X), y)  # column by column is quicker here
-        with fitting_threads(objective):
-            objective, self._units = standardise(objective)
-            Z = np.vstack([objective.X.T, np.ones(len(y))]).T
+        # Column by column is the quicker layout for what follows.
+        objective, self._units = standardise(Objective.of(np.asfortranarray(X), y))
+        Z = np.vstack([objective.X.T, np.ones(len(y))]).T
+        self._objective = objective = replace(objective, X=Z[:, :-1])
+        with self._threads():
             self.likelihood = (FirthLikelihood if firth else Likelihood)(Z, y)
             self.separated = np.zeros(len(y), bool)  # the rows that are predicted perfectly
             # The directions in which β settles and runs off, and the likelihood for the first.
@@ -39,7 +44,7 @@ class Model:
                 check_not_collinear(X, names)
                 self._adopt(self.likelihood.best(np.zeros(Z.shape[1]), self._settled))
             else:
-                fit = minimise(objective)
+                fit = minimise(objective, settings=_PRECISE)
                 self._adopt(Optimum.of(objective, fit, 1e-13))
                 # Collinearity and separation each leave the likelihood flat in some direction.
                 if fit.trouble or not np.abs(self._spread).max() < 300 / len(y) ** 0.5:
@@ -88,19 +93,28 @@ class Model:
         """Rows whose dot products are the covariances of the c·β. NaN where there is no limit."""
         return np.where(self.has_limit(C)[:, None], C @ self._settled @ self._spread, np.nan)
 
-    def profile(self, c: Array) -> Profile:
-        if self.has_limit(c):
-            return Profile(self._overlap, c @ self._settled, self._beta, self.lowest)
-        return Profile(self.likelihood, c, 0 * c, self.lowest)
+    def rises(self, c: Array, values: Array) -> list[float]:
+        """The profile of c·β at each value."""
+        with self._threads():
+            return list(map(self._profile(c).rise, values))
 
     def interval(self, c: Array, level: float) -> tuple[float, float]:
         """The values of c·β that a likelihood-ratio test would not reject."""
         quantile, (estimate,) = ndtri((1 + level) / 2), self.estimates(c[None])
-        step = quantile * np.linalg.norm(self.spreads(c[None])) if self.has_limit(c) else np.inf
-        profile = self.profile(c)
-        low = profile.crossing(quantile**2, -1, step) if estimate > -np.inf else -np.inf
-        high = profile.crossing(quantile**2, 1, step) if estimate < np.inf else np.inf
+        std_err = float(np.linalg.norm(self.spreads(c[None]))) if self.has_limit(c) else np.inf
+        with self._threads():
+            profile = self._profile(c)
+            low = profile.crossing(quantile, -1, std_err) if estimate > -np.inf else -np.inf
+            high = profile.crossing(quantile, 1, std_err) if estimate < np.inf else np.inf
         return low, high
+
+    def _profile(self, c: Array) -> Profile:
+        if self.has_limit(c):
+            return Profile(self._overlap, c @ self._settled, self._beta, self.lowest)
+        return Profile(self.likelihood, c, 0 * c, self.lowest)
+
+    def _threads(self) -> AbstractContextManager[Any]:
+        return fitting_threads(self._objective)
 
     def _runs_to(self, c: Array) -> float:
         """Farkas: c·β must go to +∞ just when c is a positive sum of the margins that do."""

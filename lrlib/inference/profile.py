@@ -1,7 +1,6 @@
 """The profile of c·β: hold it at a value, refit all else, and see how far the deviance rises."""
 
 import numpy as np
-from scipy.optimize import brentq
 
 from lrlib.core import Array
 from lrlib.inference.likelihood import Likelihood, Optimum
@@ -11,34 +10,42 @@ class Profile:
     """`anchor` is where refits set out from, and `lowest` is the deviance to measure from."""
 
     def __init__(self, likelihood: Likelihood, c: Array, anchor: Array, lowest: float) -> None:
-        self._likelihood, self._lowest = likelihood, lowest
-        self._unit = float(np.linalg.norm(c))
+        self._likelihood, self._c, self._lowest = likelihood, c, lowest
         self._others = np.linalg.qr(c[:, None], mode="complete").Q[:, 1:]
         # Along this line the other coefficients keep the scores as steady as they can.
         spread = likelihood.spread(anchor)
         self._line = spread @ (c @ spread) / np.sum((c @ spread) ** 2)
         self._start = float(c @ anchor)
         self._solved = {self._start: anchor}
-        self._rises: dict[float, float] = {}
 
     def rise(self, value: float) -> float:
-        if value not in self._rises:
-            self._rises[value] = max(self._refit(value).value - self._lowest, 0.0)
-        return self._rises[value]
+        return max(self._refit(value).value - self._lowest, 0.0)
 
-    def crossing(self, height: float, side: float, step: float) -> float:
-        """Where the profile reaches `height` on its way up, to the right (side=1) or left (−1)."""
+    def crossing(self, quantile: float, side: int, std_err: float) -> float:
+        """Where the profile climbs through quantile², going right (side=1) or left (side=−1).
 
-        def excess(value: float) -> float:
-            return np.sqrt(self.rise(value)) - np.sqrt(height)  # nearly a straight line
-
-        step = min(step, 4 * self._unit)  # a standard error can be far too large
-        near, below = self._start, excess(self._start) < 0
-        step, tolerance = step * (side if below else -side), 1e-8 * step
-        for _ in range(60):
-            if (excess(near + step) < 0) != below:
-                return brentq(excess, near, near + step, xtol=tolerance)
-            near, step = near + step, 2 * step
+        √rise is nearly a straight line, so Newton's method on it needs two or three refits.
+        u is the distance from the anchor, which is the estimate unless std_err is inf.
+        """
+        reach = 4 * float(np.linalg.norm(self._c))  # a standard error can be far too large
+        u, below = (min(quantile * std_err, reach), 0.0) if std_err < np.inf else (0.0, -np.inf)
+        above = np.inf
+        for _ in range(100):
+            value = self._start + side * u
+            root = self.rise(value) ** 0.5
+            below, above = (u, above) if root < quantile else (below, u)
+            # The others are at their best, so only c·β's own movement changes the deviance.
+            slope = (
+                side * self._likelihood.slope(self._solved[value]) @ self._c / (self._c @ self._c)
+            )
+            move = (quantile - root) * (2 * root / slope if slope * root > 1e-100 else 1e100)
+            if abs(quantile - root) < 1e-5 and abs(move) < 1e-4 * reach:
+                return float(value + side * move)
+            if above - below < 1e-12 * abs(u):
+                return float(value)
+            if abs(move) > reach:
+                move, reach = np.sign(move) * reach, 2 * reach
+            u = u + move if below < u + move < above else (below + above) / 2
         raise RuntimeError("The profile likelihood is too flat to find the interval's end.")
 
     def _refit(self, value: float, patience: int = 6) -> Optimum:

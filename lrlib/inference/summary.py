@@ -105,8 +105,8 @@ class Inference:
         values = np.asarray(values, dtype=float)
         if not np.isfinite(values).all():
             raise ValueError("A coefficient can only be held at finite values.")
-        profile = self._model.profile(self._coefficient(name))
-        return np.reshape([profile.rise(value) for value in values.flat], values.shape)[()]
+        rises = self._model.rises(self._coefficient(name), values.ravel())
+        return np.reshape(rises, values.shape)[()]
 
     def predict(self, X: Any, level: float = 0.95) -> pd.DataFrame:
         """Each row's probability, with ci_low and ci_high: Wald's interval for its log-odds.

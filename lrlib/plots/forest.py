@@ -34,4 +34,4 @@ def forest(ax: Axes, table: pd.DataFrame) -> None:
     guide(ax, x=0)
     ax.set_yticks(range(len(rows)), [str(name) for name in table.index], parse_math=False)
     ax.set(xlim=(left, right), ylim=(len(rows) - 0.4, -0.6))
-    ax.set_xlabel("change in log-odds per unit, with its 95 % interval")
+    ax.set_xlabel("log-odds per unit, with 95 % interval")
