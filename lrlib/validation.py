@@ -25,11 +25,10 @@ def check_features(model: BaseEstimator, X: Any, fitting: bool) -> Matrix:
     """X as float64, dense or CSR. Fitting records its columns, and predicting compares them."""
     # scikit-learn's checks take as long as a small fit, so a plainly valid array skips them.
     plain = type(X) is np.ndarray and X.dtype == float and X.ndim == 2 and X.size and X.flags.forc
-    if plain and not hasattr(model, "feature_names_in_"):
-        flat = X.ravel("K")
-        if (fitting or X.shape[1] == model.n_features_in_) and np.isfinite(np.vdot(flat, flat)):
-            model.n_features_in_ = X.shape[1]
-            return X
+    plain = plain and not hasattr(model, "feature_names_in_") and np.isfinite(X).all()
+    if plain and (fitting or X.shape[1] == model.n_features_in_):
+        model.n_features_in_ = X.shape[1]
+        return X
     X = validate_data(model, X, reset=fitting, accept_sparse="csr", dtype=np.float64)
     if sparse.issparse(X):
         return sparse.csr_array(X)
