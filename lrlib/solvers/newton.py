@@ -27,12 +27,17 @@ def newton(objective: Objective, point: Point, hessians: Hessians | None = None)
         start, point = point, line_search(objective, point, step, fall, hessians.hurry)
         distance = sqrt(abs(fall) / (start.loss + TINY)) * hessians.doubt
         # Where J is flat, a row may yet be on the move: an outlier can hide a long way down.
-        if H.gave_up or (distance < 1e-3 and not alike(point, start, 0.02)):
-            distance = inf
-        yield point, distance
-        if (point is start and not H.gave_up) or previous <= distance < 1e-8:
+        moving = distance < 1e-3 and not alike(point, start, 0.02)
+        stuck = previous <= distance < 1e-7 and not (moving and no_row_is_worse(point, start))
+        yield point, inf if H.gave_up or (moving and not stuck) else distance
+        if (stuck or point is start) and not H.gave_up:
             return  # rounding allows no more
         previous = distance
+
+
+def no_row_is_worse(a: Point, b: Point) -> bool:
+    """From b to a. Steps that are only rounding error go both ways, so they fail this."""
+    return bool((np.abs(a.residual) <= 1.02 * np.abs(b.residual)).all())
 
 
 def working_set(objective: Objective, point: Point) -> Mask:

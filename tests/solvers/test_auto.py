@@ -7,6 +7,7 @@ from scipy import sparse
 
 from lrlib import LogisticRegression
 from lrlib.objective import Objective
+from lrlib.solvers import minimise
 from tests.fitting import draw, draw_classes, violation
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -68,3 +69,11 @@ def test_wide_sparse_data_is_never_made_dense_nor_given_a_hessian(l1_ratio, monk
     w = model.coef_[0]
     slope = (model.predict_proba(X)[:, 1] - y) @ X + (1 - l1_ratio) * w
     assert np.all(np.abs(slope + l1_ratio * np.sign(w)) <= l1_ratio * (w == 0) + 1e-5)
+
+
+def test_separation_along_no_axis_does_not_wander_on_rounding_error():
+    for seed in range(150):
+        X, y = draw(15, (2, -2, 4), seed=seed)
+        rotation = np.linalg.qr(np.random.default_rng(seed).normal(size=(4, 4)))[0]
+        X = np.c_[X[:, 0], np.round(X[:, 1]), X[:, 2] > 0.6, np.ones(15)] @ rotation
+        assert minimise(Objective.of(X, y, fit_intercept=False)).n_iter < 100
