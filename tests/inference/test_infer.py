@@ -1,3 +1,6 @@
+import doctest
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -277,3 +280,9 @@ def test_tied_rows_do_not_make_an_undetermined_coefficient_infinite():
     )
     y = [1, 1, 1, 0, 1, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0]
     assert_allclose(lrlib.infer(X, y).coef, [np.inf, np.nan, np.inf, np.inf])
+
+
+def test_the_manuals_example_prints_what_it_shows():
+    manual = Path(__file__).parents[2] / "docs" / "inference.md"
+    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert attempted and not failed
