@@ -100,7 +100,8 @@ def line_search(objective: Objective, point: Point, step: Array, fall: float, hu
         t /= 2
     else:
         return point
-    while hurry and t in (1, 2) and slope_along(objective, best, step) > 0.2 / t * fall > 0:
+    hurry = hurry and fall > 1e-26 * point.loss  # a smaller slope is rounding error
+    while hurry and t in (1, 2) and slope_along(objective, best, step) > 0.2 / t * fall:
         t *= 2
         theta = point.theta + t * step
         if objective.has_l1:
