@@ -57,7 +57,7 @@ class Likelihood:
         """The lowest value that can be reached from `start` along the columns of `basis`."""
         if basis.shape[1] == 0 or self.deviance(start) < 1e-12:
             return Optimum(start, self.deviance(start), True)
-        columns = self.Z @ basis
+        columns = (basis.T @ self.Z.T).T  # laid out column by column, like Z
         columns[np.abs(columns) < 1e-14] = 0  # rounding, which a huge coefficient could exploit
         objective = Objective.of(columns, self.y, fit_intercept=False, offset=self.Z @ start)
         found = Optimum.of(objective, minimise(objective), 1e-6)
