@@ -72,7 +72,7 @@ def test_any_dtype(dtype):
     assert_allclose(model.coef_, LogisticRegression().fit(years, y).coef_)
 
 
-@pytest.mark.parametrize("size", [1e3, 1e9, 1e15, 1e30])
+@pytest.mark.parametrize("size", [1e3, 1e9, 1e15, 1e30, 1e35, 3e38])
 @pytest.mark.parametrize("C", [1, np.inf])
 def test_a_far_outlier_on_its_own_side_changes_nothing(size, C):
     X, y = draw()

@@ -82,7 +82,8 @@ class CheapHessians(Hessians):
 
 def alike(a: Point, b: Point, within: float) -> bool:
     """Whether every residual, and so every row's curvature, is nearly the same at both points."""
-    return bool((np.abs(a.residual - b.residual) <= within * np.abs(b.residual) + 1e-40).all())
+    floor = 1e-40 * (a.residual != 0)  # ends the chase of separated rows; a drop to 0 is a change
+    return bool((np.abs(a.residual - b.residual) <= within * np.abs(b.residual) + floor).all())
 
 
 def well_conditioned(H: Array) -> bool:
