@@ -62,24 +62,6 @@ def lambda_to_C(lam: float) -> float:
 
 
 @exercise(
-    lambda rng, n, d: (positive(rng) / 10, n),
-    mistakes={
-        "This is right for a summed loss. α goes with the mean, so n comes in.": (
-            lambda alpha, n: 1 / alpha
-        ),
-        "n is on the wrong side. Multiply the whole objective by n first.": (
-            lambda alpha, n: n / alpha
-        ),
-        "This is λ. C is its reciprocal.": lambda alpha, n: n * alpha,
-    },
-    hints=["Multiply −ℓ/n + αR by n, and read off λ.", "Then C = 1/λ."],
-    why="−ℓ/n + αR has the same minimum as −ℓ + nαR, so λ = nα.",
-)
-def alpha_to_C(alpha: float, n: int) -> float:
-    return 1 / (n * alpha)
-
-
-@exercise(
     lambda rng, n, d: (*problem(rng, n, d), positive(rng)),
     mistakes={
         "The intercept is penalised. Only w belongs in R.": (
@@ -107,6 +89,24 @@ def alpha_to_C(alpha: float, n: int) -> float:
 )
 def l2_loss(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, C: float) -> float:
     return (-lrlib.log_likelihood(w, b, X, y) + w @ w / (2 * C)) / len(y)
+
+
+@exercise(
+    lambda rng, n, d: (positive(rng) / 10, n),
+    mistakes={
+        "This is right for a summed loss. α goes with the mean, so n comes in.": (
+            lambda alpha, n: 1 / alpha
+        ),
+        "n is on the wrong side. Multiply the whole objective by n first.": (
+            lambda alpha, n: n / alpha
+        ),
+        "This is λ. C is its reciprocal.": lambda alpha, n: n * alpha,
+    },
+    hints=["Multiply −ℓ/n + αR by n, and read off λ.", "Then C = 1/λ."],
+    why="−ℓ/n + αR has the same minimum as −ℓ + nαR, so λ = nα.",
+)
+def alpha_to_C(alpha: float, n: int) -> float:
+    return 1 / (n * alpha)
 
 
 @exercise(

@@ -6,45 +6,6 @@ from lrlib.exercises.definition import exercise
 from lrlib.exercises.inputs import labels, numbers, ratio
 
 
-@exercise(
-    lambda rng, n, d: (numbers(rng, 1, d), numbers(rng, 1), numbers(rng, n, d)),
-    mistakes={
-        "The columns are the wrong way round: class 0 comes first.": (
-            lambda *given: predict_proba(*given)[:, ::-1]
-        ),
-        "This is class 1 alone. scikit-learn gives a column for each class.": (
-            lambda *given: predict_proba(*given)[:, 1]
-        ),
-        "This has a row for each class. It should have a column for each.": (
-            lambda *given: predict_proba(*given).T
-        ),
-    },
-    hints=["Our w is coef[0], and our b is intercept[0].", "np.c_[u, v] makes two columns."],
-    why="With two classes, scikit-learn keeps one row of weights, which scores the second class.",
-)
-def predict_proba(coef: np.ndarray, intercept: np.ndarray, X: np.ndarray) -> np.ndarray:
-    p = lrlib.sigmoid(X @ coef[0] + intercept[0])
-    return np.c_[1 - p, p]
-
-
-@exercise(
-    lambda rng, n, d: (labels(rng, n),),
-    mistakes={
-        "These add up to 2n. Divide by the number of classes.": lambda y: 2 * balanced_weights(y),
-        "The proportions are right, but the weights must add up to n, or C changes its meaning.": (
-            lambda y: 1 / np.bincount(y)[y]
-        ),
-        "This is a weight for each class. We need one for each row: index it with y.": (
-            lambda y: len(y) / (2 * np.bincount(y))
-        ),
-    },
-    hints=["Each class must weigh n/2 in all.", "np.bincount(y)[y] is each row's class size."],
-    why="Each class shares n/2 among its rows, so the rows of the rarer class weigh more.",
-)
-def balanced_weights(y: np.ndarray) -> np.ndarray:
-    return len(y) / (2 * np.bincount(y)[y])
-
-
 def _saga(X: np.ndarray, y: np.ndarray, C: float, l1_ratio: float) -> tuple[np.ndarray, float]:
     fit = LogisticRegression(
         C=C, l1_ratio=l1_ratio, solver="saga", tol=1e-10, max_iter=100_000, random_state=0
@@ -129,3 +90,42 @@ def fit_elastic_net(
         if np.abs(slope).max() < 1e-9:
             break
     return w, b
+
+
+@exercise(
+    lambda rng, n, d: (numbers(rng, 1, d), numbers(rng, 1), numbers(rng, n, d)),
+    mistakes={
+        "The columns are the wrong way round: class 0 comes first.": (
+            lambda *given: predict_proba(*given)[:, ::-1]
+        ),
+        "This is class 1 alone. scikit-learn gives a column for each class.": (
+            lambda *given: predict_proba(*given)[:, 1]
+        ),
+        "This has a row for each class. It should have a column for each.": (
+            lambda *given: predict_proba(*given).T
+        ),
+    },
+    hints=["Our w is coef[0], and our b is intercept[0].", "np.c_[u, v] makes two columns."],
+    why="With two classes, scikit-learn keeps one row of weights, which scores the second class.",
+)
+def predict_proba(coef: np.ndarray, intercept: np.ndarray, X: np.ndarray) -> np.ndarray:
+    p = lrlib.sigmoid(X @ coef[0] + intercept[0])
+    return np.c_[1 - p, p]
+
+
+@exercise(
+    lambda rng, n, d: (labels(rng, n),),
+    mistakes={
+        "These add up to 2n. Divide by the number of classes.": lambda y: 2 * balanced_weights(y),
+        "The proportions are right, but the weights must add up to n, or C changes its meaning.": (
+            lambda y: 1 / np.bincount(y)[y]
+        ),
+        "This is a weight for each class. We need one for each row: index it with y.": (
+            lambda y: len(y) / (2 * np.bincount(y))
+        ),
+    },
+    hints=["Each class must weigh n/2 in all.", "np.bincount(y)[y] is each row's class size."],
+    why="Each class shares n/2 among its rows, so the rows of the rarer class weigh more.",
+)
+def balanced_weights(y: np.ndarray) -> np.ndarray:
+    return len(y) / (2 * np.bincount(y)[y])

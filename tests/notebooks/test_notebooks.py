@@ -60,11 +60,11 @@ def test_the_checker_names_each_planted_bug(book):
 
 
 def test_it_runs_to_the_end_with_the_solutions_filled_in(book):
+    count = len(stubs(book))
     for name, cell in stubs(book).items():
         imports = "import numpy as np\nimport lrlib"
         cell.source = f"{imports}\n{catalogue()[name].source}\ncheck({name}, strict=True)"
     NotebookClient(book, store_widget_state=False).execute()
-    count = len(stubs(book))
     assert f"{count} of {count} passed" in str([cell.outputs for cell in cells(book, "code")])
 
 
