@@ -15,8 +15,9 @@ from scipy.optimize import linprog, nnls
 from scipy.special import ndtri
 
 from lrlib.core import Array
+from lrlib.inference.firth import FirthLikelihood
 from lrlib.inference.inputs import check_not_collinear
-from lrlib.inference.likelihood import FirthLikelihood, Likelihood, Optimum
+from lrlib.inference.likelihood import Likelihood, Optimum
 from lrlib.inference.profile import Profile
 from lrlib.objective import Mask, Objective
 from lrlib.separation import find_separation
