@@ -24,6 +24,7 @@ myst_dmath_double_inline = True
 myst_dmath_allow_labels = False
 myst_heading_anchors = 4
 
+smartquotes = False  # "auto" in a docstring is Python
 default_role = "code"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
@@ -31,7 +32,11 @@ autodoc_preserve_defaults = True
 autodoc_inherit_docstrings = False
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
+html_theme_options = {
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "navbar_persistent": [],  # or the search box shows twice
+}
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_js_files = [("lab.js", {"defer": "defer"})]

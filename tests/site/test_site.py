@@ -146,8 +146,20 @@ def test_an_answer_unfolds_and_a_link_leads_to_the_next_notebook(page, site, fol
     page.wait_for_url("**/notebooks/02_*.html*")
 
 
+def test_the_menu_opens_on_a_phone(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(site)
+    page.locator(".primary-toggle:visible").click()
+    page.locator("nav.bd-links a[href^='notebooks/02_']").click()
+    page.wait_for_url("**/notebooks/02_*.html")
+
+
 def test_search_finds_a_notebook(page, site):
-    page.goto(site + "search.html?q=sigmoid")
+    page.goto(site)
+    page.locator(".search-button__button:visible").first.click()
+    page.keyboard.type("sigmoid")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/search.html?q=sigmoid")
     expect(page.locator("#search-results a[href*='notebooks/01_']").first).to_be_visible()
 
 
