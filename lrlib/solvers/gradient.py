@@ -6,6 +6,7 @@ import numpy as np
 
 from lrlib.core import Array
 from lrlib.objective import Objective, Point
+from lrlib.solvers.threads import fitting_threads
 
 
 def gd(objective: Objective, point: Point, rate: float) -> Iterator[Point]:
@@ -88,7 +89,8 @@ def lbfgs(objective: Objective, point: Point, steps: int) -> Iterator[Point]:
     while True:
         path: list[tuple[Point, float]] = []
         start = point.theta.ravel()
-        minimize(evaluate, start, jac=True, method="L-BFGS-B", callback=record, options=options)
+        with fitting_threads(objective, tiny=0):  # SciPy's L-BFGS wakes threads at any size
+            minimize(evaluate, start, jac=True, method="L-BFGS-B", callback=record, options=options)
         for point, objective.passes in path:
             yield point
         if len(path) < options["maxiter"]:
