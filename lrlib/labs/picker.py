@@ -20,7 +20,7 @@ class Picker:
     ) -> None:
         self._table, self._choose = table, choose
         self.path = widgets.Text(placeholder="a file's path, then Enter", continuous_update=False)
-        self.upload = widgets.FileUpload(description="Upload", tooltip="Files up to 10 MB")
+        self.upload = widgets.FileUpload(tooltip="Files up to 10 MB", layout={"width": "auto"})
         self.target = widgets.Dropdown(description="target")
         self.message = widgets.HTML()
         self._list_columns(target)
