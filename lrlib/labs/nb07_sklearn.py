@@ -17,6 +17,10 @@ OURS: dict[str, Any] = {"color": plots.INK, "lw": 2, "label": "ours"}
 THEIRS: dict[str, Any] = {"color": plots.GOLD, "lw": 6, "label": "scikit-learn"}
 
 
+def _listed(theta: np.ndarray) -> str:
+    return ", ".join(f"{v:.4f}" if abs(v) < 1000 else f"{v:.0e}" for v in theta)
+
+
 def versus() -> Lab:
     """Our proximal gradient descent beside scikit-learn's saga."""
     X, y = scaled_adelies()
@@ -51,7 +55,7 @@ def versus() -> Lab:
                 plots.bars(weights, np.arange(3) + shift, theta, width=11, color=look["color"])
             gap = np.abs(path - theirs).max(axis=1)
             plots.line(gaps, range(len(gap)), gap, color=plots.PURPLE)
-            ours, peers = (", ".join(f"{v:.4f}" for v in theta) for theta in (path[-1], theirs))
+            ours, peers = _listed(path[-1]), _listed(theirs)
             apart = "below 1e-6" if gap[-1] < 1e-6 else f"{gap[-1]:.1e}"
             safe = 2 * len(y) / (data_curvature + (1 - l1_ratio) / C)
             return f"ours ({ours}); scikit-learn ({peers}); gap {apart}; 2/L = {safe:.1f}"

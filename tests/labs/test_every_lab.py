@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import matplotlib.pyplot as plt
 import pytest
@@ -17,6 +18,7 @@ def assert_sound(frame):
     assert frame.jpeg.startswith(b"\xff\xd8")
     assert frame.readout
     assert "nan" not in frame.readout.split()
+    assert not re.search(r"\d{10}", frame.readout), "a runaway number needs an exponent"
 
 
 def test_every_combination_of_ends(lab):
