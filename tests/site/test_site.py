@@ -1,22 +1,11 @@
 """The site in a browser: a small one built here, or the built one that LRLIB_SITE names."""
 
-import os
-import subprocess
-import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
-if not os.environ.get("LRLIB_NO_SKIP"):
-    pytest.importorskip("myst_nb", reason="The site's tools are in requirements-dev.txt.")
+from tests.site.sites import build, built, pages, served, visit
 
-DOCS = Path(__file__).parents[2] / "docs"
 FIRST = r"""# The sigmoid
 
 Inline $\sigma(z)$, and a formula too wide for a phone:
@@ -38,49 +27,19 @@ CODE = [
 ]
 
 
-def build(folder, readme, notebooks):
-    for name in ("notebooks", "docs", "lrlib/datasets"):
-        (folder / name).mkdir(parents=True)
-    for name in ("README.md", "docs/page.md", "lrlib/datasets/README.md"):
-        (folder / name).write_text(readme if name == "README.md" else "# A page")
-    for name, cells in notebooks.items():
-        nbformat.write(new_notebook(cells=cells), folder / "notebooks" / name)
-    code = "import build, pathlib; here = pathlib.Path.cwd(); exit(build.build(here, here / 'out'))"
-    environment = os.environ | {"PYTHONPATH": str(DOCS)}
-    command = [sys.executable, "-c", code]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    if "LRLIB_SITE" in os.environ:
-        return Path(os.environ["LRLIB_SITE"]).resolve()
-    source = tmp_path_factory.mktemp("site")
     notebooks = {
         "01_first.ipynb": [new_markdown_cell(FIRST), *map(new_code_cell, CODE)],
         "02_second.ipynb": [new_markdown_cell("# The second")],
     }
-    result = build(source, "# lrlib\n\n[Start](notebooks/01_first.ipynb)", notebooks)
-    assert result.returncode == 0, result.stderr
-    return source / "out"
+    return built(tmp_path_factory, notebooks)
 
 
 @pytest.fixture(scope="module")
 def site(folder):
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-def pages(folder, pattern):
-    return [path.relative_to(folder).as_posix() for path in sorted(folder.glob(pattern))]
-
-
-def visit(page, address):
-    page.goto(address)
-    page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+    with served(folder) as address:
+        yield address
 
 
 def test_every_page_fits_a_phone_and_asks_nothing_of_other_hosts(page, site, folder):
