@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -43,6 +44,11 @@ def add_legend(figure: Figure) -> None:
         if ax.get_legend() is None:
             handles, labels = ax.get_legend_handles_labels()
             entries.update(zip(labels, handles, strict=True))
+    legend_below(figure, entries)
+
+
+def legend_below(figure: Figure, entries: dict[str, Any]) -> None:
+    """A legend of these labels and their marks, in as few rows as the figure's width allows."""
     for rows in range(1, len(entries) + 1):
         columns = -(-len(entries) // rows)
         legend = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
@@ -89,6 +95,18 @@ def still(
     return data, {"image/png": {"width": width, "alt": alt}}
 
 
+@dataclass(frozen=True)
+class Chart:
+    """A finished figure. A notebook shows its still, and the site also lays it out for a phone."""
+
+    canvas: FigureCanvasAgg
+    alt: str
+    lettering: str
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return still(self.canvas, self.alt, self.lettering)
+
+
 @contextmanager
 def chart(alt: str, *panels: dict[str, Any], height: float = 3.8, **shared: Any) -> Iterator[Any]:
     """Draw in a `with` block, and see the figure, with its legend, when the block ends.
@@ -102,7 +120,6 @@ def chart(alt: str, *panels: dict[str, Any], height: float = 3.8, **shared: Any)
         yield axes if len(axes) > 1 else axes[0]
         add_legend(canvas.figure)
         lettering = finish(canvas)
-    data, metadata = still(canvas, alt, lettering)
-    display(data, metadata=metadata, raw=True)
+    display(Chart(canvas, alt, lettering))
     # JupyterLab drops a picture's alt text, so it stands underneath too, as a caption.
     display({"text/html": f"<p><em>{escape(alt)}</em></p>"}, raw=True)

@@ -20,7 +20,7 @@ def chart_with(monkeypatch):
     def chart(**labels):
         with plots.chart("A line.", **labels) as ax:
             ax.plot([-1, 1], [-1, 1])
-        return ax, shown[-2]
+        return ax, shown[-2]._repr_mimebundle_()[0]
 
     return chart
 
