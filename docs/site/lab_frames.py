@@ -1,65 +1,117 @@
-"""A lab for a page with no kernel: its main slider, over frames drawn now. lab.js moves it."""
+"""Draw a lab for a page with no kernel: each scene once, and what moves for every combination.
 
-import hashlib
+A frame is clear wherever nothing moves. So it is small, and it also fits the phone's layout of the
+scene, one panel at a time.
+"""
+
 import io
-import json
-from html import escape
+from functools import partial
+from itertools import product
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-from IPython import get_ipython
-from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+from page_pictures import Picture, save_canvas, save_png
+from phone_layout import stack_lab
 from PIL import Image
 
-from lrlib.labs import Lab
+from lrlib.labs import Choice, Lab, Point
+from lrlib.labs.controls import Control
+from lrlib.labs.stage import Stage
+from lrlib.plots.canvas import drawing
 
-MOST_FRAMES = 61  # a finer slider is thinned, to bound the site's size
-
-
-def show_labs_as_frames(pictures: str) -> None:
-    """From now on, this kernel shows every lab as `lab_html`."""
-
-    def show(lab: Lab) -> None:
-        display({"text/html": lab_html(lab, Path(pictures)), "text/plain": lab.alt}, raw=True)
-
-    get_ipython().display_formatter.ipython_display_formatter.for_type(Lab, show)
+_EDGE_COLORS, _AREA = 96, 200  # the colours for smooth edges, and the fewest pixels of an area
 
 
-def lab_html(lab: Lab, pictures: Path) -> str:
-    slider = lab.controls[lab.main]
-    spread = np.linspace(0, len(slider.values) - 1, MOST_FRAMES).round().astype(int)
-    positions = sorted({*spread, slider.values.index(slider.start)})
-    values = [slider.values[position] for position in positions]
-    drawn = [lab.render(**{lab.main: value}) for value in values]
-    frames = [
-        {"value": slider.text(value), "src": save_picture(jpeg, ".jpg", pictures), "readout": text}
-        for value, (jpeg, text) in zip(values, drawn, strict=True)
-    ]
-    start = values.index(slider.start)
-    opening = frames[start]
-    held = [f"{c.label} = {c.text(c.start)}" for c in lab.controls.values() if c is not slider]
-    extras = ["drag the ringed point"] if lab.points else []
-    extras += [f"change: {'; '.join(held)}"] if held else []
-    note = f"In JupyterLab you can also {', and '.join(extras)}." if extras else ""
-    return f"""<div class="lab" data-frames="{escape(json.dumps(frames))}">
-<label><span>{escape(slider.label)}</span>
-<input type="range" max="{len(frames) - 1}" value="{start}" autocomplete="off">
-<output>{escape(opening["value"])}</output></label>
-{image_tag(drawn[start].jpeg, opening["src"], lab.alt)}
-<p class="lab-readout">{escape(opening["readout"])}</p>
-<p class="lab-note">{escape(note)}</p>
-</div>"""
+class Layout(NamedTuple):
+    background: Picture
+    panels: list[Bbox]  # as shares of the picture
 
 
-def save_picture(content: bytes, suffix: str, pictures: Path) -> str:
-    """Write a picture into a folder beside the page, and return its address from the page."""
-    name = hashlib.sha256(content).hexdigest()[:16] + suffix
-    pictures.mkdir(parents=True, exist_ok=True)
-    (pictures / name).write_bytes(content)
-    return f"{pictures.name}/{name}"
+class Scene(NamedTuple):
+    wide: Layout
+    narrow: Layout
+    # For each Point, and for its x and y: how far along the panel each of that slider's stops is.
+    places: list[dict[str, list[float]]]
 
 
-def image_tag(content: bytes, address: str, alt: str) -> str:
-    width, height = Image.open(io.BytesIO(content)).size  # so that the page never jumps
-    size = f'width="{width}" height="{height}"'
-    return f'<img class="picture" src="{address}" alt="{escape(alt)}" {size} loading="lazy">'
+class Frame(NamedTuple):
+    scene: int
+    address: str
+    readout: str
+
+
+class _ClearStage(Stage):
+    def wipe(self) -> None:
+        self.canvas.get_renderer().clear()
+
+
+def draw_lab(
+    lab: Lab, controls: dict[str, Control], folder: Path
+) -> tuple[list[Scene], list[Frame]]:
+    """The frames are in the order of `product` over the controls' values."""
+    choices = [name for name, control in controls.items() if isinstance(control, Choice)]
+    sliders = [name for name in controls if name not in choices]
+    opening = {name: controls[name].start for name in sliders}
+    scenes: list[Scene] = []
+    frames: dict[tuple[Any, ...], Frame] = {}
+    for chosen in _combinations(controls, choices):
+        stage = _ClearStage(partial(lab.scene, **chosen), opening)
+        wide = _layout(stage, folder)
+        panels = stage.canvas.figure.axes
+        places = [_places(point, panels[point.panel], controls) for point in lab.points]
+        # A player changes fastest, since a lab keeps only the run that it plays.
+        order = sorted(sliders, key=lambda name: getattr(controls[name], "player", False))
+        for values in _combinations(controls, order):
+            readout = stage.paint(values)
+            key = tuple((chosen | values)[name] for name in controls)
+            frames[key] = Frame(len(scenes), save_png(_clear_png(stage), folder), readout)
+        with drawing():
+            stack_lab(stage.canvas.figure)
+            stage.canvas.draw()
+        scenes.append(Scene(wide, _layout(stage, folder), places))
+    return scenes, [frames[key] for key in product(*(c.values for c in controls.values()))]
+
+
+def _combinations(controls: dict[str, Control], names: list[str]) -> list[dict[str, Any]]:
+    values = product(*(controls[name].values for name in names))
+    return [dict(zip(names, each, strict=True)) for each in values]
+
+
+def _layout(stage: Stage, folder: Path) -> Layout:
+    panels = [ax.get_position().frozen() for ax in stage.canvas.figure.axes]
+    return Layout(save_canvas(stage.canvas, folder), panels)
+
+
+def _places(point: Point, ax: Axes, controls: dict[str, Control]) -> dict[str, list[float]]:
+    places = {}
+    for axis, name in enumerate((point.x, point.y)):
+        if name:
+            spots = np.ones((len(controls[name].values), 2))
+            spots[:, axis] = point.scale * np.array(controls[name].values)
+            shares = (ax.transData - ax.transAxes).transform(spots)[:, axis]
+            places["xy"[axis]] = shares.round(4).tolist()
+    return places
+
+
+def _clear_png(stage: Stage) -> bytes:
+    """A PNG with a palette, which is made from the drawn pixels alone, for speed."""
+    rgba = np.asarray(stage.canvas.buffer_rgba())
+    drawn = np.flatnonzero(rgba[..., 3] > 0)
+    ink = rgba.view(np.uint32).ravel()[drawn]
+    colors, counts = np.unique(np.append(ink, np.uint32(0)), return_counts=True)
+    row = Image.fromarray(colors.view(np.uint8).reshape(1, -1, 4)).quantize(_EDGE_COLORS)
+    rough = np.array(row.convert("RGBA")).view(np.uint32).ravel()
+    # Pillow would merge two pale tints, so a colour that fills an area stays exact. So does clear.
+    commonest = np.argsort(-counts, kind="stable")[: 255 - _EDGE_COLORS]
+    exact = np.append(commonest[counts[commonest] >= _AREA], 0)
+    rough[exact] = colors[exact]
+    palette, entries = np.unique(rough, return_inverse=True)
+    numbers = np.zeros(rgba.shape[:2], np.uint8)
+    numbers.ravel()[drawn] = entries[np.searchsorted(colors, ink)]
+    frame, png = Image.fromarray(numbers), io.BytesIO()
+    frame.putpalette(palette.tobytes(), "RGBA")
+    frame.save(png, "PNG")
+    return png.getvalue()
