@@ -6,15 +6,19 @@ python -m benchmarks.sliders [LAB ...]
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from lrlib import labs
-from tests.browser.jupyter import QUIET_CHROMIUM, jupyterlab, shut_down_kernel
+from tests.browser.jupyter import HANDLE, QUIET_CHROMIUM, jupyterlab, shut_down_kernel
 
-PRESSES = 25
+# The machine's pace drifts, so the floor and a lab's controls take turns.
+ROUNDS, MOVES = 5, 5
+PAUSE = 100  # milliseconds before each move
 
 # It swaps two ready-made pictures of one pixel.
 FLOOR = """
@@ -55,40 +59,68 @@ WATCH = """(output, input) => {
 }"""
 
 
-def milliseconds(page: Page, output: Locator, handle: Locator, presses: int) -> float:
-    """The median over a walk that crosses the slider and turns at its ends."""
-    output.scroll_into_view_if_needed()
-    handle.focus()
+Moves = Iterator[list[float]]  # the times of a few moves in a row, as often as one asks
+
+
+def presses(page: Page, output: Locator, handle: Locator) -> Moves:
+    """A walk that crosses the slider and turns at its ends."""
     low, high = (float(handle.get_attribute(f"aria-value{end}") or 0) for end in ("min", "max"))
-    times: list[float] = []
     key = "ArrowRight"
-    for _ in range(presses):
-        now = float(handle.get_attribute("aria-valuenow") or 0)
-        key = {low: "ArrowRight", high: "ArrowLeft"}.get(now, key)
-        output.evaluate(WATCH, "keydown")
-        page.keyboard.press(key)
-        if taken := page.evaluate("window.shown"):  # None if this press left the picture as it was
-            times.append(taken)
-        page.wait_for_timeout(100)
-    return median(times)
+    while True:
+        output.scroll_into_view_if_needed()
+        handle.focus()
+        page.wait_for_timeout(2 * PAUSE)  # for the scroll to be painted
+        times = []
+        for _ in range(MOVES):
+            now = float(handle.get_attribute("aria-valuenow") or 0)
+            key = {low: "ArrowRight", high: "ArrowLeft"}.get(now, key)
+            page.wait_for_timeout(PAUSE)
+            output.evaluate(WATCH, "keydown")
+            page.keyboard.press(key)
+            times.append(page.evaluate("window.shown"))
+        yield times
 
 
-def drag_milliseconds(page: Page, output: Locator) -> float:
-    """The median over the moves of one drag, along a diagonal of the panel."""
-    box = output.locator(".lrlib-pad").bounding_box()
-    shares = [0.1 + 0.8 * move / PRESSES for move in range(PRESSES + 1)]
-    start, *places = [(box["x"] + s * box["width"], box["y"] + s * box["height"]) for s in shares]
-    page.mouse.move(*start)
-    page.mouse.down()
-    times: list[float] = []
-    for place in places:
-        page.wait_for_timeout(100)
-        output.evaluate(WATCH, "pointermove")
-        page.mouse.move(*place)
-        if taken := page.evaluate("window.shown"):
-            times.append(taken)
-    page.mouse.up()
-    return median(times)
+def drags(page: Page, output: Locator) -> Moves:
+    """A drag along a diagonal of the panel, a part at a time."""
+    for first in count(step=MOVES):
+        output.scroll_into_view_if_needed()
+        box = output.locator(".lrlib-pad").bounding_box()
+        shares = [0.1 + 0.8 * (first + move) / (ROUNDS * MOVES) for move in range(MOVES + 1)]
+        places = [(box["x"] + s * box["width"], box["y"] + s * box["height"]) for s in shares]
+        page.mouse.move(*places[0])
+        page.mouse.down()
+        page.wait_for_timeout(2 * PAUSE)
+        times = []
+        for place in places[1:]:
+            page.wait_for_timeout(PAUSE)
+            output.evaluate(WATCH, "pointermove")
+            page.mouse.move(*place)
+            times.append(page.evaluate("window.shown"))
+        page.mouse.up()
+        yield times
+
+
+def typical(rounds: Iterable[list[float]]) -> float:
+    """The median. A move that left the picture as it was has no time."""
+    return median(taken for times in rounds for taken in times if taken)
+
+
+def measure(page: Page) -> tuple[float, list[tuple[str, float]], float]:
+    """The floor, each of the lab's controls, and `interact`, in milliseconds."""
+    idle, lab, fresh = (page.locator(".jp-Cell-outputArea").nth(k) for k in range(3))
+    fresh.locator("img").wait_for()
+    page.wait_for_timeout(1000)
+    controls = {
+        slider.locator(".widget-label").inner_text(): presses(page, lab, slider.locator(HANDLE))
+        for slider in lab.locator(".widget-slider:visible").all()
+    }
+    if lab.locator(".lrlib-pad").count():
+        controls["*drag*"] = drags(page, lab)
+    in_turn = zip(presses(page, idle, idle.locator(HANDLE)), *controls.values(), strict=False)
+    floor, *times = map(typical, zip(*islice(in_turn, ROUNDS), strict=True))
+    baseline = typical(islice(presses(page, fresh, fresh.locator(HANDLE)), 1))
+    return floor, list(zip(controls, times, strict=True)), baseline
 
 
 def main(names: list[str]) -> None:
@@ -107,26 +139,12 @@ def main(names: list[str]) -> None:
             cell = f"from lrlib import labs\nlab = labs.{name}()\nlab"
             jupyter.write(f"{name}.ipynb", FLOOR, cell, INTERACT)
             jupyter.run(page, f"{name}.ipynb")
-            idle, lab, fresh = (page.locator(".jp-Cell-outputArea").nth(k) for k in range(3))
-            fresh.locator("img").wait_for()
-            page.wait_for_timeout(1000)
-            floor = milliseconds(page, idle, idle.locator(".noUi-handle"), PRESSES)
-            rows = [
-                (
-                    slider.locator(".widget-label").inner_text(),
-                    milliseconds(page, lab, slider.locator(".noUi-handle"), PRESSES),
-                )
-                for slider in lab.locator(".widget-slider:visible").all()
-            ]
-            if lab.locator(".lrlib-pad").count():
-                lab.get_by_role("button", name="Reset").click()
-                rows.append(("*drag*", drag_milliseconds(page, lab)))
-            baseline = milliseconds(page, fresh, fresh.locator(".noUi-handle"), 9)
+            floor, rows, baseline = measure(page)
             for label, taken in rows:
                 slower.append(taken / floor)
                 sooner.append(baseline / taken)
                 print(
-                    f"| `{name}` | {label} | {taken:.0f} | {floor:.0f} | {slower[-1]:.1f} "
+                    f"| `{name}` | {label} | {taken:.0f} | {floor:.0f} | {slower[-1]:.2f} "
                     f"| {baseline:.0f} | {sooner[-1]:.1f} |",
                     flush=True,
                 )
