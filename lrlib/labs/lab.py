@@ -127,6 +127,5 @@ def _blank(_figure: Any) -> Draw:
 
 def _jpeg(stage: Stage) -> bytes:
     jpeg = io.BytesIO()
-    # JPEG encodes many times sooner than PNG. Without subsampling, coloured lines stay crisp.
-    pixels(stage.canvas).save(jpeg, "JPEG", quality=85, subsampling=0)
+    pixels(stage.canvas).save(jpeg, "JPEG", quality=85)  # It encodes many times sooner than PNG.
     return jpeg.getvalue()

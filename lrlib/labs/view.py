@@ -85,15 +85,15 @@ class View:
             self.refresh()
 
     def refresh(self) -> None:
+        for name, each in self.inputs.items():  # The browser shows these while we draw.
+            each.show(self.values[name])
         shot = self._shoot(self.values)
-        with self.picture.hold_sync():  # The picture goes first, since the eye is on it.
+        with self.picture.hold_sync():
             self.picture.value, self.picture.format = shot.image, shot.format
         self.text = shot.text
         self.readout.value = paragraph(shot.text, shot.failed)
-        for name, each in self.inputs.items():
-            each.show(self.values[name])
-            if shot.failed:
-                each.rest()
+        if shot.failed:
+            self._rest()
         for pad in self.pads:
             pad.cover(shot.panels)
 
@@ -121,8 +121,11 @@ class View:
     def _drag(self, point: Point, ax: Axes, touch: Touch) -> None:
         self.move(**slider_values(point, self._controls, ax, touch))
 
-    def _reset(self, _button: widgets.Button) -> None:
+    def _rest(self) -> None:
         for each in self.inputs.values():
             each.rest()
+
+    def _reset(self, _button: widgets.Button) -> None:
+        self._rest()
         self.values = {name: control.start for name, control in self._controls.items()}
         self.refresh()
