@@ -19,6 +19,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OWN_COPY = "my-course"
+SIDE_BY_SIDE = ["--numprocesses=auto", "--maxprocesses=4"]  # each may start Jupyter and a browser
 
 
 def set_up() -> None:
@@ -66,7 +67,7 @@ def main(arguments: list[str]) -> int:
     set_up()
     os.chdir(ROOT)
     if arguments[:1] == ["test"]:
-        return hand_over([str(PYTHON), "-m", "pytest", *arguments[1:]])
+        return hand_over([str(PYTHON), "-m", "pytest", *SIDE_BY_SIDE, *arguments[1:]])
     bring_uploads()
     return hand_over([str(PROGRAMS / "lrlib"), "lab", OWN_COPY, *arguments])
 

@@ -42,7 +42,7 @@ def test_it_installs_once_and_passes_arguments_on(run):
     assert run.installs == [["-m", "pip", "install", "-r", "requirements.txt"]]
     assert run.commands == [
         [str(run.PROGRAMS / "lrlib"), "lab", "my-course", "--port", "9000"],
-        [str(run.PYTHON), "-m", "pytest", "-k", "sigmoid"],
+        [str(run.PYTHON), "-m", "pytest", *run.SIDE_BY_SIDE, "-k", "sigmoid"],
     ]
     assert Path.cwd() == run.ROOT
 
