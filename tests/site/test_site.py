@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageOps
 from playwright.sync_api import expect
 
 from lrlib import labs, plots
@@ -73,6 +73,7 @@ def test_every_page_fits_a_phone_and_asks_nothing_of_other_hosts(page, site, fol
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("response", lambda reply: reply.status < 400 or faults.append(reply.url))
     page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")  # which likes to put a margin round pictures
     for name in ["index.html", *pages(folder, "notebooks/*.html"), *pages(folder, "docs/*.html")]:
         visit(page, site + name)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
@@ -110,12 +111,14 @@ def test_every_control_moves_its_lab_and_frames_load_when_needed(page, site, fol
             addresses = {address for _, address, _ in frames}
             assert len(fetched & addresses) == 1, name
             assert all((folder / "notebooks" / address).is_file() for address in addresses)
+            address = frame_of(lab).get_attribute("src")
+            scene = lab.locator(".lab-scene").evaluate_all("all => all.findIndex(s => !s.hidden)")
+            opening = lab.locator(".lab-scene").nth(scene).locator(f".lab-wide [src='{address}']")
             for field in lab.locator("[name]").all():
-                before = frame_of(lab).get_attribute("src")
                 field.press("End" if field.input_value() == "0" else "Home")
-                expect(frame_of(lab)).not_to_have_attribute("src", before)
+                expect(opening).to_be_hidden()
                 lab.locator(".lab-reset").dispatch_event("click")
-                expect(frame_of(lab)).to_have_attribute("src", before)
+                expect(opening).to_be_visible()
                 moved += 1
     assert moved >= 4
 
@@ -148,13 +151,15 @@ def type_into(lab, label, text):
     lab.get_by_label(f"Type {label}").press("Enter")
 
 
-def test_a_lab_shows_the_picture_and_numbers_that_jupyter_shows(page, site, folder, influence):
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_lab_shows_what_jupyter_shows(page, site, folder, influence, theme):
+    page.emulate_media(color_scheme=theme)
     lab = lab_with(page, site, folder, FLIGHT)
     type_into(lab, "°F", "40")
     lab.get_by_role("slider", name="damage").press("Home")
     right = influence.render(temperature=40, damage=0)
     expect(lab.get_by_role("status")).to_have_text(right.readout)
-    seen = screenshot(lab.locator(".lab-picture"))
+    seen = ImageOps.autocontrast(screenshot(lab.locator(".lab-picture")))  # dark dims it
 
     def gap(frame):
         pair = seen, Image.open(io.BytesIO(frame.jpeg))
