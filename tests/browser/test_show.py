@@ -123,6 +123,18 @@ def test_fragments_a_tall_slide_and_a_cell_that_is_edited_in_the_show(jupyter, p
     page.keyboard.press("Shift+Enter")
     expect(page.locator(".jp-OutputArea-output")).to_have_text("42")
     assert page.evaluate(IN_SIGHT) == [0, 2]
+
+    # A long line shrinks the code, and not its result.
+    code, result = (
+        page.locator(".jp-CodeCell .cm-content"),
+        page.locator(".jp-OutputArea-output pre"),
+    )
+    large = result.evaluate("part => getComputedStyle(part).fontSize")
+    expect(code).to_have_css("font-size", large)
+    code.fill("# " + "long " * 18 + "\n6 * 7")
+    expect(code).not_to_have_css("font-size", large)
+    page.wait_for_function(FITS)
+    expect(result).to_have_css("font-size", large)
     page.keyboard.press("PageDown")
     expect(page.get_by_text("the foot")).not_to_be_in_viewport()
     page.keyboard.press("PageDown")
