@@ -7,11 +7,14 @@ from scipy.optimize import minimize
 
 from lrlib.core import Array, sigmoid
 from lrlib.inference.likelihood import Likelihood, Optimum, whiten
+from lrlib.inference.rows import ALONE
 
 UNCERTAIN = 3  # A row with a larger score is over 95% certain, and says little about β.
 SETTLED = 1e-5  # standard errors from the peak. Rounding often stops the search short of AIM.
 AIM = 1e-7
 SAME = 1e-7  # Peaks closer in deviance are one peak.
+SWAYING = 4  # With this variance in its score, a row at p = 0.5 would add as much as all the rest.
+MOST_ROWS = 4  # of those, to try in each direction
 
 
 class FirthLikelihood(Likelihood):
@@ -19,11 +22,28 @@ class FirthLikelihood(Likelihood):
 
     def best(self, start: Array, basis: Array) -> Optimum:
         """A row with great leverage can add a second peak, so this sets out from several places."""
-        best, *others = (self._descend(beta, basis) for beta in self._starts(start, basis))
-        for other in others:
-            if other.converged and (not best.converged or other.value < best.value - SAME):
-                best = other
-        return best
+        return _highest(*(self._descend(beta, basis) for beta in self._starts(start, basis)))
+
+    def estimate(self) -> Optimum:
+        """The same over all of β. It then moves on for as long as a peak nearby is higher."""
+        everywhere = np.eye(self.Z.shape[1])
+        peak, last = self.best(np.zeros(len(everywhere)), everywhere), None
+        while peak.converged and peak is not last:
+            nearby = (self._descend(beta, everywhere) for beta in self._neighbours(peak.beta))
+            peak, last = _highest(peak, *nearby), peak
+        return peak
+
+    def _neighbours(self, beta: Array) -> Iterator[Array]:
+        """Peaks differ in which far rows they leave uncertain. So change that for one row."""
+        S, z = self.spread(beta), self.Z @ beta
+        variance = np.sum((self.Z @ S) ** 2, axis=1)
+        leverage = sigmoid(z) * sigmoid(-z) * variance
+        far = np.flatnonzero((variance > SWAYING) & (leverage < 1 - ALONE))
+        for i in sorted(far, key=lambda i: -leverage[i])[:MOST_ROWS]:  # Let the row go.
+            rest = FirthLikelihood(np.delete(self.Z, i, axis=0), np.delete(self.y, i))
+            yield rest._descend(beta, np.eye(len(beta))).beta
+        for i in sorted(far, key=lambda i: -variance[i])[:MOST_ROWS]:  # Bring its score to 0.
+            yield beta - S @ (self.Z[i] @ S) * z[i] / variance[i]
 
     def _starts(self, start: Array, basis: Array) -> Iterator[Array]:
         small = start - basis @ (start @ basis)  # the basis is orthonormal
@@ -59,3 +79,10 @@ class FirthLikelihood(Likelihood):
 
         found = minimize(evaluate, np.zeros(basis.shape[1]), jac=True, options={"gtol": AIM})
         return Optimum(beta + units @ found.x, found.fun, np.abs(found.jac).max() < SETTLED)
+
+
+def _highest(best: Optimum, *others: Optimum) -> Optimum:
+    for other in others:
+        if other.converged and (not best.converged or other.value < best.value - SAME):
+            best = other
+    return best

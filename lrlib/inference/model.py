@@ -54,8 +54,8 @@ class Model:
                     )
                 if remedy:
                     self._use(*remedy, y, firth)
-                if firth:
-                    self._adopt(self.likelihood.best(np.zeros(X.shape[1] + 1), self._settled))
+                if isinstance(self.likelihood, FirthLikelihood):
+                    self._adopt(self.likelihood.estimate())
                 elif not (remedy and self._fit()):
                     self._take_limits()
         self._beta, self.lowest, _ = self._optimum.checked()

@@ -253,6 +253,23 @@ def test_firth_finds_a_peak_that_one_row_hides():
     assert_allclose(lrlib.infer(X, y, firth=True).coef, peak.x, atol=1e-4)
 
 
+@pytest.mark.parametrize(
+    "seed, near", [(43, [1, 1.5, -0.5]), (95, [-1, 1, 0.1]), (192, [0.6, -0.01, 1.7])]
+)
+def test_firth_finds_the_highest_peak_among_heavy_tails(seed, near):
+    rng = np.random.default_rng(seed)
+    n, d = rng.integers(8, 30), rng.integers(1, 4)
+    X = rng.standard_cauchy((n, d))
+    y = 1 * (X @ rng.normal(size=d) + rng.logistic(size=n) > 0)
+    peak = optimize.minimize(deviance, near, (X, y, True))
+    assert_allclose(lrlib.infer(X, y, firth=True).coef, peak.x, atol=1e-3)
+
+
+def test_firth_with_a_coefficient_for_each_row_adds_half_a_case_to_each():
+    fit = lrlib.infer(np.eye(3)[:, :2], [0, 1, 1], firth=True)
+    assert_allclose(fit.predict(np.eye(3)[:, :2]).probability, [0.25, 0.75, 0.75], atol=1e-6)
+
+
 @pytest.mark.parametrize("data", [draw(60), quasi_separated()], ids=["overlapping", "separated"])
 def test_the_likelihood_ratio_p_value_agrees_with_the_interval(data):
     fit = lrlib.infer(*data)
