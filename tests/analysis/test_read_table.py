@@ -103,7 +103,7 @@ def test_gbk():
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-@pytest.mark.parametrize("word", ["Peña", "Straße", "€uro", "µg", "m²", "Città"])
+@pytest.mark.parametrize("word", ["Peña", "Straße", "€uro", "µg", "m²", "Città", "°C"])
 def test_a_lone_accent(word, encoding):
     others = "Bob,34,passed\nAnn,41,failed\nCarol,29,passed\n" * 3
     assert read(f"name,age,result\n{word},1,passed\n{others}".encode(encoding))["name"][0] == word
@@ -115,6 +115,16 @@ def test_a_few_chinese_words_and_an_encoding_that_must_be_named():
     with pytest.raises(ValueError, match="--encoding"):
         read(russian)
     assert list(read(russian, encoding="cp1251")) == ["пол", "y"]
+
+
+def test_shift_jis():
+    text = "名前,年齢,合格\nタナカ,20,はい\nスズキ,30,いいえ\n"
+    assert_frame_equal(read(text.encode("shift_jis")), pd.read_csv(io.StringIO(text)))
+
+
+def test_a_guessed_encoding_is_shown_by_a_word_of_the_file():
+    (note,) = read(CLEAN.encode("cp1252")).attrs["notes"]
+    assert "cp1252, which gives ‘Zoë’" in note and "--encoding" in note
 
 
 def test_an_accent_far_down_the_file_decides_the_encoding():
@@ -216,6 +226,30 @@ def test_a_word_among_many_numbers_is_never_lost_unasked(slip):
 def test_with_header_and_skip_given_no_row_is_dropped(text):
     table = read(text, header=True, skip=0)
     assert len(table) == text.count("\n") - 1 and not table.attrs["notes"]
+
+
+PRICES = "shop,price,sold,y\n" + "".join(f"s{k},{k}.33,{k % 3},{k % 2}\n" for k in range(300))
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [",44950,300,150", ",44950,,", "All shops,44949,300,0.5", "Итого,44949,300,\nSource: us,,,"],
+)
+def test_totals_are_known_by_adding_up_whatever_their_label(foot):
+    table = read(f"{PRICES}{foot}\n")
+    assert table["price"].max() == 299.33 and "302, a row of totals" in table.attrs["notes"][0]
+
+
+def test_a_row_of_which_only_half_adds_up_is_in_doubt():
+    with pytest.raises(ValueError, match="Line 302 .* totals, or data"):
+        read(PRICES + ",44949,,0.5\n")
+
+
+def test_counts_that_add_up_by_chance_are_data():
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        table = pd.DataFrame(rng.geometric(0.4, (rng.integers(3, 30), 3)) - 1).add_prefix("x")
+        assert len(read(table.to_csv(index=False))) == len(table)
 
 
 def test_a_line_in_doubt_can_be_passed_over():
@@ -329,6 +363,10 @@ def test_arff(monkeypatch):
     np.testing.assert_equal(
         read(text).to_dict("list"), {"x": [1, np.nan, 3], "y": ["0", "1", np.nan]}
     )
+    quoted = text.replace("{0,1}\n@data\n", "{'a,b',0,1}\n@data\n4,'a,b'\n% 1,2,3\n5,1,\n")
+    assert len(read(quoted)) == 5
+    with pytest.raises(ValueError, match="Line 9 has 3 fields, not 2"):
+        read(text + "1,1,0\n")
     with pytest.raises(ValueError, match="ARFF file cannot be read .String attributes"):
         read(text.replace("numeric", "string"))
     monkeypatch.setattr(limits, "MAX_CELLS", 3)

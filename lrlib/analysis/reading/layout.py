@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from itertools import zip_longest
-from statistics import mode
+from math import isclose, isnan
+from statistics import mean, mode
 
-import numpy as np
 import pandas as pd
 
 from lrlib.analysis.reading.rows import Row, Rows
@@ -14,6 +14,9 @@ from lrlib.analysis.wording import shown
 
 SAMPLE = 200  # rows that are enough to tell names from values
 FOOT = 4  # the last rows, among which totals may stand above a note on the source
+NEARBY = 30  # rows above a total, against which it stands out
+TERMS = 5  # A number may be the sum of fewer by chance, so their total needs a label.
+ROUNDED = 1e-3  # A spreadsheet adds up the exact values, and saves the rounded ones.
 TOTAL = re.compile(
     r"((grand )?totals?|sum|mean|average|summe|gesamt|合计|总计|平均)\s*:?", re.IGNORECASE
 )
@@ -63,10 +66,12 @@ def arrange(
             only_units &= not re.search(r"\d", str(below[0]))  # "<0.5" is a measurement
             set_aside(lines[1], "a row of units or a second header", only_units)
     for line in [] if obey else list(rows)[1:][-FOOT:]:
+        body = [row for above, row in rows.items() if above <= line]
         if TOTAL.fullmatch(str(_filled(rows[line])[0])):
-            body = [row for above, row in rows.items() if above <= line]
             if not _is_a_category(body):
-                set_aside(line, "a row of totals", _adds_up(body))
+                set_aside(line, "a row of totals", any(_sums(body, fewest=2)))
+        elif _stands_out(body) and (share := mean(_sums(body, fewest=TERMS))) >= 1 / 2:
+            set_aside(line, "a row of totals", share > 1 / 2)
     if not rows:
         raise ValueError("The file has a header but no rows of data.")
     _check_alignment(file._replace(by_line=rows), names, fill)
@@ -137,14 +142,29 @@ def _is_a_category(body: list[Row]) -> bool:
     return any(row[place] == (label,) for row in body[:-1])
 
 
-def _adds_up(body: list[Row]) -> bool:
-    """Whether a number in the last row is the sum of those above it, and larger than any."""
-    for *above, total in zip_longest(*body, fillvalue=""):
-        for mark in MARKS if is_number(total) else ():
-            values = np.nan_to_num([to_number(cell, mark) for cell in above])
-            if np.count_nonzero(values) > 1 and np.isclose(values.sum(), to_number(total, mark)):
-                return True
-    return False
+def _stands_out(body: list[Row]) -> bool:
+    """Whether half of the last row's numbers exceed any two just above. This is quick to see."""
+    large = []
+    for *above, cell in zip_longest(*body[-NEARBY:], fillvalue=""):
+        if is_number(cell):
+            large.append(_size(cell) > sum(sorted(map(_size, above))[-2:]))
+    return bool(large) and sum(large) >= len(large) / 2
+
+
+def _size(cell: object) -> float:
+    return next((abs(x) for mark in MARKS if not isnan(x := to_number(cell, mark))), 0)
+
+
+def _sums(body: list[Row], fewest: int) -> list[bool]:
+    """For each number in the last row: is it the sum of `fewest` or more above it?"""
+
+    def adds_up(cells: Row, mark: str) -> bool:
+        terms = [x for cell in cells[:-1] if (x := to_number(cell, mark)) and not isnan(x)]
+        total = to_number(cells[-1], mark)
+        return len(terms) >= fewest and isclose(sum(terms), total, rel_tol=ROUNDED)
+
+    columns = (cells for cells in zip_longest(*body, fillvalue="") if is_number(cells[-1]))
+    return [any(adds_up(cells, mark) for mark in MARKS) for cells in columns]
 
 
 def _check_alignment(body: Rows, names: Row, fill: bool) -> None:

@@ -12,24 +12,31 @@ from charset_normalizer import from_bytes
 from lrlib.analysis.reading.rows import Rows, check_cells, collect
 
 # Given every encoding to choose from, a detector takes a lone é or £ for a rarer one's letter.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+# Even cp1251 is one too many: it spoils Western files that have °C or µg.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030", "cp932"]
 SEPARATORS = "\t;|,"  # The first wins a tie, since commas also stand inside numbers.
 NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}
 
 
 def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     advice = "name its encoding, such as gbk or cp1251, with --encoding (encoding=)."
+    guessed = encoding is None
     if encoding is None:
         likely = [match.encoding for match in from_bytes(data, cp_isolation=ENCODINGS)]
         if not likely:
             raise ValueError(f"This is no kind of file that lrlib knows. If it is text, {advice}")
         encoding = "utf_8" if "utf_8" in likely else likely[0]  # nothing is valid UTF-8 by chance
-        if not encoding.startswith(("utf", "ascii")):
-            notes.append(f"Read the file as {encoding}. If letters look wrong, {advice}")
     try:
-        return data.decode(encoding).removeprefix("\ufeff").replace("\0", "")
+        text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "")
     except (UnicodeError, LookupError):
         raise ValueError(f"The file cannot be read as {encoding}: {advice}") from None
+    if guessed and not encoding.startswith("utf") and (letter := re.search(r"[^\0-\x7f]", text)):
+        nearby = text[max(letter.start() - 15, 0) : letter.end() + 15]
+        word = next(word for word in re.split(r'[\0- ",;|]', nearby) if letter[0] in word)
+        notes.append(
+            f"Read the file as {encoding}, which gives ‘{word}’. If that is wrong, {advice}"
+        )
+    return text
 
 
 def split(text: str, sep: str | None) -> Rows:

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import product
+from itertools import dropwhile, product
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -19,6 +19,8 @@ from lrlib.fitting.checks import listed
 
 XLSX, XLS, STATA = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"<stata_dta>"  # their first bytes
 ARFF = re.compile(r"(\s|%.*+)*+@relation", re.IGNORECASE)
+ARFF_DATA = re.compile(r"\s*@data", re.IGNORECASE)
+QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 NO_CALAMINE = "Reading a workbook needs the package python-calamine. Install it, or save as CSV."
 # A cell's address, its other attributes, its formula, and the start of its saved value.
 FORMULA = re.compile(rb'<c r="(\w+)"([^>]*)><f\b[^<]*(?:</f>)?(<v>[^<])?')
@@ -37,12 +39,22 @@ def declared_table(data: bytes, text: str | None) -> pd.DataFrame | None:
         check_cells(text.count(","))
         with _reading("ARFF file"):
             table = pd.DataFrame(loadarff(io.StringIO(text))[0])
+        _check_arff_rows(text, table.shape[1])
         for name in table.columns[table.dtypes == "object"]:
             table[name] = table[name].str.decode("ascii").mask(table[name] == b"?")
     else:
         return None
     check_cells(table.size, table.shape[1])
     return table
+
+
+def _check_arff_rows(text: str, width: int) -> None:
+    """SciPy drops a row's surplus values in silence, which hides shifted ones."""
+    lines = enumerate(io.StringIO(text), start=1)
+    for number, line in dropwhile(lambda pair: not ARFF_DATA.match(pair[1]), lines):
+        values = QUOTED.sub("x", line).partition("%")[0].strip().rstrip(",")
+        if (count := len(re.split(r"\s*[,\t]\s*", values))) > width:
+            raise ValueError(f"Line {number} has {count} fields, not {width}. Fix it in the file.")
 
 
 def partly_labelled(table: pd.DataFrame) -> list[str]:

@@ -18,9 +18,8 @@ MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 NO_NUMBER = {"-", "--", "–", "—", ".", "none", "unknown", "missing"}
 MEASURED = 10  # different numbers, beyond which a column is no list of categories
 UNIT = re.compile(r"[$€£¥%]")
-LOSS = re.compile(
-    r"^(?:\( *(.+?) *\)|(.*\d[\d.,]\d*)-)$"
-)  # accountants write −500 as (500) or 500-
+# Accountants write −500 as (500) or 500-.
+LOSS = re.compile(r"^(?:\( *(.+?) *\)|(.*\d[\d.,]\d*)-)$")
 MARKS = {
     mark: re.compile(
         rf"[+-]?(([0-9]+|[1-9][0-9]{{0,2}}([{group} '][0-9]{{3}})+)([{mark}][0-9]*)?"
