@@ -24,7 +24,12 @@ DATE = re.compile(
     rf"|(\d\d?[ -])?{MONTH}[ -](\d\d?,? )?\d\d(\d\d)?|(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d)"
     r"([ t]\d\d?:\d\d.*)?|\d\d?:\d\d:\d\d.*"
 )
-
+DATE_NAME = re.compile(
+    r"(?i:(^|[\W_])(date(time)?|birthdate|dob|timestamp|datum|fecha)($|[\W_\d])|_at$)"
+    r"|[a-z]Date|^[dD]ate[A-Z]|日期"
+)
+# As numbers, dates are a spreadsheet's days since 1900, or seconds or milliseconds since 1970.
+SERIALS = (3_000, 60_000), (3e8, 3e9), (3e11, 3e12)
 
 Kind = Enum("Kind", "NUMBER CATEGORY EMPTY CONSTANT DATE ROW_NUMBER ID TEXT MIXED")
 
@@ -45,7 +50,8 @@ def kind_of(column: pd.Series) -> Kind:
     if len(distinct) == 1 and len(values) == len(column):
         return Kind.CONSTANT
     sample = [spelling(value) for value in distinct.iloc[:: len(distinct) // 200 + 1]]
-    if column.dtype.kind in "Mm" or np.mean([bool(DATE.fullmatch(v)) for v in sample]) > 0.5:
+    written_dates = np.mean([bool(DATE.fullmatch(v)) for v in sample]) > 0.5
+    if column.dtype.kind in "Mm" or written_dates or _serial_dates(distinct):
         return Kind.DATE
     mostly_distinct = len(distinct) > max(len(values) / 2, 10) or len(distinct) == len(column)
     # Nothing in a whole number shows whether it counts or names. There the name settles it.
@@ -78,14 +84,19 @@ def missing_ties(column: pd.Series) -> float:
     return float(n * (n - 1) / (2 * span) / (len(values) - n + 1) * (values % 1 == 0).all())
 
 
+def _serial_dates(values: pd.Series) -> bool:
+    """45,000 may be a day in 2023, or a salary. So the name must say so too."""
+    called_date = holds_numbers(values) and DATE_NAME.search(str(values.name))
+    return bool(called_date) and any(values.between(*ends).mean() > 0.9 for ends in SERIALS)
+
+
 def _counts_rows(values: pd.Series) -> bool:
     if values.is_monotonic_increasing or values.is_monotonic_decreasing:
         steps_of_one = values.is_unique and values.diff().abs().median() == 1
         return missing_ties(values) > ODD or (steps_of_one and len(values) > 5)
     dense = np.ptp(values) < 2 * len(values)  # The rows were shuffled, and perhaps sampled.
-    return missing_ties(values) > (ODD if dense else 5 * ODD) and values.nunique() > 0.9 * len(
-        values
-    )
+    mostly_distinct = values.nunique() > 0.9 * len(values)
+    return mostly_distinct and missing_ties(values) > (ODD if dense else 5 * ODD)
 
 
 def unify(column: pd.Series, is_target: bool = False) -> pd.Series:

@@ -16,11 +16,12 @@ section { overflow-x: auto }
 table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .2rem 1.4rem .2rem 0; vertical-align: top }
 tr { border-bottom: 1px solid #e4e4e4 }
-img { vertical-align: top; margin-top: 1rem; max-width: none !important }
+img { vertical-align: top; margin-top: 1rem }
+.many-classes #quality img:first-of-type { max-width: none !important }
 #quality img { zoom: .74 }
 @media screen and (max-width: 44rem) {
+  body { padding: 0 .75rem }
   h1 { font-size: 1.5rem }
-  #effects img { zoom: .78 }
   thead, td:empty { display: none }
   table, tbody, tr { display: block }
   tr { padding: .4rem 0 }
@@ -29,6 +30,7 @@ img { vertical-align: top; margin-top: 1rem; max-width: none !important }
   td + td::before { content: attr(data-name) ": "; color: #595959 }
 }
 """
+MANY_CLASSES = 5  # A larger confusion matrix is too wide to shrink, so it scrolls.
 WORDS = {
     "Model": "Logistic regression. It multiplies each column by a number, its weight, adds the "
     "results, and turns the sum into a probability. Fitting is finding the weights.",
@@ -90,11 +92,15 @@ def render(result: analysis.Analysis, name: str) -> str:
             "predicted from the others. Filling gaps, scaling, encoding and the choice of C "
             f"used those other rows only (C = {', '.join(f'{C:g}' for C in validation.Cs)}). "
             f"The final model uses all rows and C = {result.choice.C:g}. The scores hold for "
-            "new rows like these, not for another time or place."
+            "new rows like these, not for another time or place.",
+            "Rows are taken as independent, unless the summary says that they are kept together. "
+            "If several rows belong to one person or thing, name its column with --group. "
+            "Otherwise the scores are too good, and the intervals too narrow.",
         ],
         "Words": [Finding(word, meaning) for word, meaning in WORDS.items()],
     }
     title = escape(f"Predicting {data.y.name} in {name}")
+    many = ' class="many-classes"' * (len(data.classes) > MANY_CLASSES)
     body = "".join(
         f'<section id="{heading.lower()}"><h2>{heading}</h2>\n'
         + "\n".join(map(as_html, blocks))
@@ -105,5 +111,5 @@ def render(result: analysis.Analysis, name: str) -> str:
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">{GENERATOR}\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title><style>{STYLE}</style></head>\n"
-        f"<body><main><h1>{title}</h1>\n{body}</main></body></html>\n"
+        f"<body{many}><main><h1>{title}</h1>\n{body}</main></body></html>\n"
     )

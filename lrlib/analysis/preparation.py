@@ -144,6 +144,11 @@ def prepare(
             if name in X and name not in keep and X.shape[1] > 1 and could_be_labels(X[name]):
                 kinds[name], left_out[name] = Kind.ID, WHY_LEFT_OUT[Kind.ID]
                 del X[name]
+                notes.append(
+                    f"‘{name}’ is taken for an id, because rows with the same value are so much "
+                    "alike. If it is a category, and new rows will have the same values, use "
+                    "--no-group (group=False) to predict from it."
+                )
         grouping.by_weaker_signs(table.drop(columns=ids), leave_out)
     if pooled := [n for n in X if not holds_numbers(X[n]) and X[n].nunique() > MAX_CATEGORIES]:
         notes.append(f"In {listed(pooled)}, all but {MAX_CATEGORIES} categories count as one.")

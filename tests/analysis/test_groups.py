@@ -53,6 +53,12 @@ def test_ids_that_were_given_out_by_class_are_no_predictor(visits):
     assert data.left_out == {"MRN": "id"} and auc(data) < 0.7
 
 
+def test_a_category_that_looks_like_an_id_is_named_with_the_way_to_use_it(visits):
+    table = visits[["y"]].assign(town=[f"t{k}" for k in PERSON], x=np.sin(np.arange(480)))
+    assert "‘town’ is taken for an id" in prepare(table, "y").notes[-1]
+    assert auc(prepare(table, "y", group=False)) > 0.99
+
+
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_subjects_numbered_by_class_whose_rows_are_only_somewhat_alike(visits, shuffled):
     table = (visits + np.random.default_rng(1).normal(size=(480, 31))).assign(

@@ -41,6 +41,14 @@ def test_a_name_alone_removes_no_column(table, name):
     assert not prepare(table.assign(**{name: counts, "site id": counts % 3}), "ill").left_out
 
 
+@pytest.mark.parametrize("name", ["Date", "visit_date", "OrderDate", "created_at", "入院日期"])
+@pytest.mark.parametrize("first, step", [(45_000, 1), (45_000, 0.25), (1.7e9, 86_400)])
+def test_a_date_saved_as_a_number_is_still_a_date(table, name, first, step):
+    serials = first + step * (table.index * 7 % 90)
+    table = table.assign(**{name: serials, "candidate pay": serials, "visits to date": table.age})
+    assert prepare(table, "ill", group=False).left_out == {name: "date or time"}
+
+
 def test_a_kind_is_decided_before_any_row_is_dropped(table):
     few = pd.Series(["a", "b"] * 4, [0, 7, 31, 90, 140, 141, 222, 299])
     assert prepare(table.assign(n=range(300), ill=few), "ill").kinds["n"] is Kind.ROW_NUMBER

@@ -84,11 +84,11 @@ def test_an_upload_survives_saving_reloading_and_a_new_kernel(jupyter, page, tmp
 
 
 def test_a_report_is_legible_on_a_phone(page):
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size({"width": 360, "height": 800})
     page.set_content(render(analysis.analyse(datasets.penguins(), "sex"), "penguins"))
     for part in page.locator("td:visible, img").all():
         box = part.bounding_box()
-        assert box["x"] >= 0 and box["x"] + box["width"] <= 390
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 360
     for image in page.locator("img").all():
         svg = base64.b64decode(image.get_attribute("src").split(",")[1]).decode()
         scale = image.bounding_box()["width"] / float(re.search(r'viewBox="0 0 (\S+)', svg)[1])
