@@ -1,6 +1,7 @@
 """The `lrlib` command. Argument parsing only."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -163,6 +164,8 @@ def _lab(words: list[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the letters of a file's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if argv[:1] == ["lab"]:
             return _lab(argv[1:])

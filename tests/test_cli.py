@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -60,3 +61,12 @@ def test_the_module_is_the_command(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr.startswith("lrlib: absent.csv") and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("words", ["lab 课程 --copy-only", "homework sigmoid -o 课程.ipynb"])
+def test_a_console_that_lacks_a_letter_does_not_fail_the_command(tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(shown := io.BytesIO(), "cp1252"))
+    assert main(words.split()) == 0
+    sys.stdout.flush()
+    assert rb"\u8bfe\u7a0b" in shown.getvalue()

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import pandas as pd
 
@@ -43,16 +43,16 @@ def write_report(
         _write_whole(output, render(result, source.name))
     titles = dict.fromkeys(f"Note: {found.title}." for found in result.findings)
     for line in (*result.data.notes, *titles):
-        _say(line, sys.stderr)
-    _say(f"Wrote {output}", sys.stdout)
+        print(line, file=sys.stderr)
+    print(f"Wrote {output}")
 
 
 def _check_output(source: Path, output: Path, may_make_folder: bool) -> None:
     """Refuse before the work, not after it. Only an earlier report may be replaced."""
     source.stat()
-    folder = (
-        output.parent.parent if may_make_folder and not output.parent.exists() else output.parent
-    )
+    folder = output.parent
+    if may_make_folder and not folder.exists():
+        folder = folder.parent
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise ValueError(f"Cannot write {output}: its folder is missing or read-only.")
     if not output.exists():
@@ -67,7 +67,7 @@ def _check_output(source: Path, output: Path, may_make_folder: bool) -> None:
     raise ValueError(f"{output} exists and is not an earlier report. Choose another name with -o.")
 
 
-def _read_quietly(source: Path, reading: dict[str, Any]) -> Any:
+def _read_quietly(source: Path, reading: dict[str, Any]) -> pd.DataFrame:
     """The reader's notes come at the end, so that an error stands alone."""
     logger = logging.getLogger("lrlib.analysis.reading")
     logger.disabled = True
@@ -93,12 +93,6 @@ def _write_whole(output: Path, page: str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _say(line: str, stream: TextIO) -> None:
-    """A console that lacks a letter gets its escape code."""
-    encoding = stream.encoding or "utf-8"
-    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
-
-
 @contextmanager
 def _progress(first_step: str) -> Iterator[Callable[[str], None]]:
     """Name the current step every few seconds. Quick work stays silent."""
@@ -106,7 +100,7 @@ def _progress(first_step: str) -> Iterator[Callable[[str], None]]:
 
     def tell() -> None:
         while not done.wait(QUIET_SECONDS):
-            _say(f"{steps[-1]}... ({time.monotonic() - start:.0f} s)", sys.stderr)
+            print(f"{steps[-1]}... ({time.monotonic() - start:.0f} s)", file=sys.stderr)
 
     teller = threading.Thread(target=tell, daemon=True)
     teller.start()

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from lrlib.exercises.definition import SolvedExercise, catalogue
+from lrlib.course.answers import Cell
+from lrlib.exercises.definition import SolvedExercise
 from lrlib.exercises.sealed import seal
 from lrlib.homework import PUBLIC_SOLUTIONS, own_exercises
 from lrlib.homework.questions import Question, questions_for
@@ -29,8 +30,6 @@ Logarithms are natural. Vectors and tables are NumPy arrays.
 """
 _IMPORTS = "import numpy as np\n\nimport lrlib\nfrom lrlib.exercises import check, hint"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-
-Cell = dict[str, Any]
 
 
 def write_homework(
@@ -59,7 +58,7 @@ def write_homework(
 
 def _choose(chosen: list[str], own: list[str]) -> list[SolvedExercise]:
     """All of the lecturer's own come last, unless some of them are chosen by name."""
-    known = {name: each for name, each in catalogue().items() if isinstance(each, SolvedExercise)}
+    known = own_exercises.with_the_courses()
     names = []
     for word in chosen + ([] if set(chosen) & set(own) else own):
         if number := re.fullmatch(r"([0-9]+)(_.*)?", word):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from lrlib.course.answers import cells_of, exercises_in
-from lrlib.exercises.definition import SolvedExercise, catalogue
+from lrlib.exercises.definition import SolvedExercise
 from lrlib.exercises.sealed import seal
 from lrlib.homework import NO_SANDBOX, PUBLIC_SOLUTIONS, handed_in, own_exercises, pages
 from lrlib.homework.marks import Marked, as_csv
@@ -59,7 +59,7 @@ def _exercises_of(homework: Path) -> list[SolvedExercise]:
     names = dict.fromkeys(name for cell in cells if cell["exercise"] for name in exercises_in(cell))
     if not names:
         raise ValueError(f"{homework} has no exercises. Give the notebook that you handed out.")
-    known = {name: each for name, each in catalogue().items() if isinstance(each, SolvedExercise)}
+    known = own_exercises.with_the_courses()
     if unknown := [name for name in names if name not in known]:
         raise ValueError(
             f"{homework} has exercises that are not the course's: {', '.join(unknown)}. "
@@ -102,7 +102,5 @@ def _mark_all(files: list[Path], folder: Path, supervisor: Supervisor, jobs: int
 
 
 def _printable(name: str) -> str:
-    """Without the codes that steer a terminal, or the letters that it cannot show."""
-    plain = "".join(letter if letter.isprintable() else "?" for letter in name)
-    encoding = sys.stdout.encoding or "utf-8"
-    return plain.encode(encoding, "backslashreplace").decode(encoding)
+    """Without the codes that steer a terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in name)

@@ -1,9 +1,10 @@
 """Writing the marks and pages. A new run replaces only what an earlier run wrote, unchanged."""
 
-import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
+
+from lrlib.course.edition import fingerprint
 
 _LIST = ".written.json"
 
@@ -20,7 +21,7 @@ class Outputs:
         with suppress(OSError, ValueError):
             written = json.loads((self.pages / _LIST).read_bytes())
         for file in self._existing():
-            if written.get(self._name(file)) != _fingerprint(file.read_bytes()):
+            if written.get(self._name(file)) != fingerprint(file.name, file.read_bytes()):
                 raise ValueError(
                     f"{file} is not as an earlier marking left it, and it would be lost. "
                     "Move it away, or choose another name with -o."
@@ -34,7 +35,7 @@ class Outputs:
         for file in self._existing():
             file.unlink()
         files = {self.table: table} | {self.pages / name: page for name, page in pages.items()}
-        written = {self._name(file): _fingerprint(content) for file, content in files.items()}
+        written = {self._name(file): fingerprint(file.name, data) for file, data in files.items()}
         (self.pages / _LIST).write_text(json.dumps(written), encoding="utf-8")
         for file, content in files.items():
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -45,7 +46,3 @@ class Outputs:
 
     def _name(self, file: Path) -> str:
         return file.relative_to(self.table.parent).as_posix()
-
-
-def _fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -5,13 +5,18 @@ from pathlib import Path
 from types import ModuleType
 
 from lrlib.course.answers import cells_of, without_magics
-from lrlib.exercises.definition import catalogue
+from lrlib.exercises.definition import SolvedExercise, catalogue
 from lrlib.exercises.tracebacks import describe
 
 
 def load(files: list[Path]) -> list[str]:
     """The names of the exercises that these .py files or notebooks define."""
     return [name for file in files for name in _load(file.resolve())]
+
+
+def with_the_courses() -> dict[str, SolvedExercise]:
+    """Those loaded so far, and the course's. A sealed one has no solution to set or mark by."""
+    return {name: each for name, each in catalogue().items() if isinstance(each, SolvedExercise)}
 
 
 def _load(file: Path) -> list[str]:
