@@ -144,9 +144,8 @@ def changes(data: Prepared, encoder: Encoder) -> dict[Term, tuple[str, float, in
         if name in numbers:
             # A round step near the column's spread: "+100" grams says more than "+1".
             usual = column[~column.isin(suspect_values(column))].dropna()
-            step = 10.0 ** np.floor(
-                np.log10(2 * usual.std(ddof=0) or 1 if usual.nunique() > 1 else 1)
-            )
+            width = 2 * usual.std(ddof=0) if usual.nunique() > 1 else 0
+            step = 10.0 ** np.floor(np.log10(width or 1))
             step = max(step, 1) if (usual % 1 == 0).all() else step
             spread = encoder.scaler_[-1].scale_[numbers.index(name)]
             found[Term(name)] = f"+{step:,.15g}", step / spread, column.count()

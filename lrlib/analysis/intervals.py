@@ -79,6 +79,5 @@ def _errors_by_group(X: Array, y: np.ndarray, groups: np.ndarray) -> Array:
     np.add.at(pulls, groups, np.c_[X, np.ones(len(y))] * residual.T)
     count = len(set(groups))
     moves = pulls @ np.linalg.pinv(H, hermitian=True)
-    return np.roll(
-        np.sqrt(count / (count - 1)) * np.linalg.norm(moves, axis=0), 1
-    )  # intercept first
+    errors = np.sqrt(count / (count - 1)) * np.linalg.norm(moves, axis=0)
+    return np.roll(errors, 1)  # intercept first

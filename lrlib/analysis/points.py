@@ -13,11 +13,8 @@ class Points:
     def __init__(
         self, encoder: Encoder, X: Array, scores: Array, weight: dict[Term, Array]
     ) -> None:
-        self._x, self._scores, self._weight = (
-            dict(zip(encoder.terms_, X.T, strict=True)),
-            scores,
-            weight,
-        )
+        self._x = dict(zip(encoder.terms_, X.T, strict=True))
+        self._scores, self._weight = scores, weight
         self._usual = {
             term: -encoder.shares_[term.column][term.level] if term.level else np.median(x)
             for term, x in self._x.items()

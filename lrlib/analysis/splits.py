@@ -32,8 +32,10 @@ def split(y: pd.Series, groups: Groups) -> Iterator[tuple[Rows, Rows]]:
 def can_validate(y: pd.Series, groups: Groups) -> bool:
     """Whether every fit of a nested cross-validation would have rows of every class."""
     y = pd.Series(pd.factorize(y)[0])
-    return all(
-        len(train) and y.iloc[train[inner]].nunique() == y.max() + 1
-        for train, _ in split(y, groups)
-        for inner, _ in (split(y.iloc[train], groups[train]) if len(train) else [(train, train)])
-    )
+    for train, _ in split(y, groups):
+        if not len(train):
+            return False
+        for inner, _ in split(y.iloc[train], groups[train]):
+            if y.iloc[train[inner]].nunique() <= y.max():
+                return False
+    return True

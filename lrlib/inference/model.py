@@ -30,9 +30,7 @@ from lrlib.inference.profile import Profile
 
 ROUNDING = 1e-9  # A smaller part of a vector is rounding error, after a fit and a factorisation.
 LEVEL = 1e-13  # A gradient this small is 0 but for rounding.
-WIDE = (
-    300  # √n · std_err is about 2 for a sound standardised column. Beyond this, look for a cause.
-)
+WIDE = 300  # √n · std_err is about 2 for a sound standardised column. More needs a cause.
 FAR = 1e5  # A larger multiple of a margin only magnifies its rounding error.
 _PRECISE = Settings(tol=1e-7)  # for every digit that the table shows, and several more
 

@@ -20,8 +20,8 @@ def infer(X: ArrayLike, y: ArrayLike, firth: bool = False) -> "Inference":
     """Fit two classes with an intercept and no penalty, for standard errors, intervals and tests.
 
     The model gives the probability of the label that sorts last, or of the later of two ordered
-    categories. `firth=True` maximises Firth's
-    penalised likelihood, which has less bias, and a finite maximum even under separation.
+    categories. `firth=True` maximises Firth's penalised likelihood, which has less bias, and a
+    finite maximum even under separation.
     """
     return Inference(X, y, firth)
 

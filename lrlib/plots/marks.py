@@ -130,9 +130,7 @@ def level_lines(points: Array, values: Array, levels: ArrayLike) -> Array:
 
 def shade(ax: Axes, points: Array, values: Array, color: str) -> None:
     """Tint the part of a grid where the values are above 0."""
-    (corners,), (codes,) = _contours(points, values).filled(0, np.inf)
-    if corners is not None:
-        ax.add_artist(_Area(Path(corners, codes), fc=color, alpha=0.13, lw=0, zorder=0))
+    _fill(ax, _contours(points, values), 0, np.inf, fc=color, alpha=0.13)
 
 
 def boundary(ax: Axes, points: Array, z: Array, tint: bool = True, **style: Any) -> None:
@@ -147,9 +145,7 @@ def probabilities(ax: Axes, points: Array, z: Array) -> None:
     edges = logit([0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])
     generator = _contours(points, z)
     for low, high, color in zip(edges[:-1], edges[1:], BANDS, strict=True):
-        (corners,), (codes,) = generator.filled(low, high)
-        if corners is not None:
-            ax.add_artist(_Area(Path(corners, codes), fc=color, lw=0, aa=False, zorder=0))
+        _fill(ax, generator, low, high, fc=color, aa=False)
 
 
 def regions(ax: Axes, points: Array, scores: Array) -> None:
@@ -168,6 +164,12 @@ def loss_contours(ax: Axes, X: Array, y: ArrayLike, size: int = 120) -> None:
     J = log_loss(X @ points[:, :1].T + points[:, 1], y).mean(axis=0)
     levels = J.min() + (J.max() - J.min()) * np.linspace(0.07, 0.95, 11) ** 2.5
     line(ax, *level_lines(points, J, levels).T, color=GREY, lw=0.9)
+
+
+def _fill(ax: Axes, contours: Any, low: float, high: float, **style: Any) -> None:
+    (corners,), (codes,) = contours.filled(low, high)
+    if corners is not None:
+        ax.add_artist(_Area(Path(corners, codes), lw=0, zorder=0, **style))
 
 
 def _contours(points: Array, values: Array) -> Any:

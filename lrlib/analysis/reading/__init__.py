@@ -65,9 +65,8 @@ def read_table(
             table.attrs["lines"] = lines  # A list would be copied in every step of pandas.
     elif mixed := typed.partly_labelled(table):
         cells = table.astype(object).where(table.notna(), "").set_axis(table.index + 1)
-        table[mixed] = convert(cells[mixed], None, decimal, numbers, text, notes).set_axis(
-            table.index
-        )
+        converted = convert(cells[mixed], None, decimal, numbers, text, notes)
+        table[mixed] = converted.set_axis(table.index)
     table = table.reset_index(drop=True)
     table.attrs["notes"] = notes
     for note in notes:

@@ -60,9 +60,8 @@ def arrange(
         for line in [line for line, row in rows.items() if row == names and not obey]:
             set_aside(line, "a repeat of the header")
         if below and lines[1] in rows and not obey and _looks_like_names(below[0], below[1:]):
-            only_units = _compare(below[0], below[1:])[2] == sum(
-                not is_placeholder(cell) for cell in below[0]
-            )
+            *_, labels = _compare(below[0], below[1:])
+            only_units = labels == sum(not is_placeholder(cell) for cell in below[0])
             only_units &= not re.search(r"\d", str(below[0]))  # "<0.5" is a measurement
             set_aside(lines[1], "a row of units or a second header", only_units)
     for line in [] if obey else list(rows)[1:][-FOOT:]:

@@ -11,13 +11,9 @@ from lrlib.fitting.advanced.l1 import Face, Hessian, StoredHessian, as_move, bot
 from lrlib.fitting.newton import Move, newton_move
 from lrlib.fitting.objective import Objective, Point
 
-MOST_PRODUCTS = (
-    1000  # for one move. It is better to take a rough step, and start afresh from there.
-)
-LEVEL, LONG = (
-    1e-4,
-    0.01,
-)  # A move is creeping if it gains this share of J, yet is this share of theta.
+MOST_PRODUCTS = 1000  # for one move. It is better to take a rough step, and start afresh.
+# A move is creeping if it gains only LEVEL of J, yet its length is LONG of theta's.
+LEVEL, LONG = 1e-4, 0.01
 MULTIPLES = 2, 4, 16, 64, 512  # The last takes a residual to 0 at once.
 WIDE = 100  # With fewer columns, copying out those in use costs more than it saves.
 
@@ -48,10 +44,8 @@ def _lengthened(objective: Objective, point: Point, move: Move) -> Move:
     longest = move.change
     if move.fall < LEVEL * point.loss and np.abs(longest).max() > LONG * np.abs(point.theta).max():
         for multiple in MULTIPLES:
-            if (
-                not np.vdot(objective.at(point.theta + multiple * move.change).gradient, longest)
-                < 0
-            ):
+            further = objective.at(point.theta + multiple * move.change).gradient
+            if not np.vdot(further, longest) < 0:
                 break
             longest = multiple * move.change
     return move._replace(change=longest)
