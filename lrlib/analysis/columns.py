@@ -25,8 +25,8 @@ DATE = re.compile(
     r"([ t]\d\d?:\d\d.*)?|\d\d?:\d\d:\d\d.*"
 )
 DATE_NAME = re.compile(
-    r"(?i:(^|[\W_])(date(time)?|birthdate|dob|timestamp|datum|fecha)($|[\W_\d])|_at$)"
-    r"|[a-z]Date|^[dD]ate[A-Z]|日期"
+    r"(?i:(^|(?<!to)[\W_])(date(time)?|birthdate|dob|timestamp|datum|fecha)($|[\W_\d])|_at$)"
+    r"|[a-z](?<!To)Date|^[dD]ate[A-Z]|日期"  # "sales to date" is no date
 )
 # As numbers, dates are a spreadsheet's days since 1900, or seconds or milliseconds since 1970.
 SERIALS = (3_000, 60_000), (3e8, 3e9), (3e11, 3e12)

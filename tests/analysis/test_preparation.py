@@ -45,7 +45,8 @@ def test_a_name_alone_removes_no_column(table, name):
 @pytest.mark.parametrize("first, step", [(45_000, 1), (45_000, 0.25), (1.7e9, 86_400)])
 def test_a_date_saved_as_a_number_is_still_a_date(table, name, first, step):
     serials = first + step * (table.index * 7 % 90)
-    table = table.assign(**{name: serials, "candidate pay": serials, "visits to date": table.age})
+    names = name, "candidate pay", "sales to date", "YearToDate"
+    table = table.assign(**dict.fromkeys(names, serials), age_on_date=table.age)
     assert prepare(table, "ill", group=False).left_out == {name: "date or time"}
 
 
