@@ -8,6 +8,7 @@ lbfgs.py
 stopping.py           the one loop that runs a method, and the one function that stops it
 driver.py             chooses the method
 estimator.py          the class LogisticRegression, with checks.py and settings.py for its input
+spelling.py           the same penalty, in the words of each version of scikit-learn
 advanced/             what large problems, an L1 term and awkward data need. The first six
                       files make sense without it
 """
