@@ -155,3 +155,8 @@ def test_notebook_05_more_points_beside_the_outlier_pay_for_the_bend():
 
 def test_notebook_07_a_weak_penalty_on_separable_points_needs_more_steps():
     assert "not arrived" in labs.playground("separable", degree=3, C=100).render().readout
+
+
+def test_ours_is_not_let_off_when_scikit_learn_stops_early_at_a_lower_loss():
+    lab = labs.playground("ring", degree=4, C=4, l1_ratio=1, learning_rate=2.5)
+    assert "Neither has arrived" in lab.render().readout

@@ -253,5 +253,5 @@ def _verdict(J: Array, lowest: float, peer_finished: bool) -> str:
     if behind and (len(J) <= STEPS or np.diff(J[STEPS // 2 :]).max() > 0):
         return "Our learning rate is too large."
     if not peer_finished or J[-1] < lowest * (1 - ARRIVED):
-        return "scikit-learn stopped early."
+        return "Neither has arrived yet." if behind else "scikit-learn stopped early."
     return "Ours has not arrived yet." if behind else "The two agree."
