@@ -82,7 +82,7 @@ def boundary() -> Lab:
     return Lab(
         "A boundary among the irises, at right angles to w, and each flower on the sigmoid.",
         scene,
-        w1=linear("w₁", -4, 4, 0.1, start=2.5),
+        w1=linear("w₁", -4, 4, 0.1, start=2),
         w2=linear("w₂", -4, 4, 0.1, start=-1),
         b=linear("b", -4, 4, 0.1, start=0),
         tip=Point("Drag the tip of w", panel=0, x="w1", y="w2", scale=0.5),
