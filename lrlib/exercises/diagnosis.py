@@ -24,7 +24,7 @@ def diagnose(exercise: Exercise, function: Function, runs: list[Run], deadline: 
         return Finding(
             "unfinished-helper",
             f"Your function calls {helper}, which still raises NotImplementedError. "
-            f"Finish {helper} and run its cell, or do without it.",
+            f"Finish {helper} and check it, or do without it.",
         )
     if failed.case.edge and not failed.changed:
         lesson = f"Right on ordinary inputs, but not on this one. {failed.case.lesson}"

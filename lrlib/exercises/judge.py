@@ -12,14 +12,13 @@ from lrlib.exercises.running import Run, quietly, run
 from lrlib.exercises.tracebacks import describe
 
 SECONDS = 9.0  # for each input, so that a slow answer that is right still passes
-_PRINTED = 5000
 
 
 def judge(exercise: Exercise, function: Function, seconds: float = SECONDS) -> Result:
     cases, name = exercise.cases, exercise.name
     deadline = monotonic() + seconds
     runs = []
-    with quietly(_PRINTED):
+    with quietly(printing=True):
         for case in cases:
             runs.append(last := run(function, case, exercise.tolerance, seconds))
             if not last.right:

@@ -14,6 +14,8 @@ from lrlib.exercises.cases import Case, Function
 from lrlib.exercises.compare import same
 from lrlib.exercises.time_limit import run_within
 
+_PRINTED = 5000  # characters
+
 
 class Run(NamedTuple):
     case: Case
@@ -41,12 +43,12 @@ def run(function: Function, case: Case, tolerance: float, seconds: float) -> Run
 
 
 @contextmanager
-def quietly(characters: int = 0) -> Iterator[None]:
+def quietly(printing: bool = False) -> Iterator[None]:
     """No warnings, as the verdict explains an overflow better, and only so much printing."""
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
-        redirect_stdout(_Rationed(characters)),
+        redirect_stdout(_Rationed(_PRINTED if printing else 0)),
     ):
         yield
 

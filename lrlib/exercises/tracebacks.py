@@ -1,9 +1,18 @@
 """Errors in a reader's own code, told briefly."""
 
+import sys
 import traceback
 from typing import Any
 
-_LIBRARIES = {"lrlib", "matplotlib", "numpy", "pandas", "scipy", "sklearn"}
+_LIBRARIES = {
+    "lrlib",
+    "matplotlib",
+    "numpy",
+    "pandas",
+    "scipy",
+    "sklearn",
+    *sys.stdlib_module_names,
+}
 
 
 def describe(error: BaseException) -> str:
