@@ -11,7 +11,13 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 project = html_title = "lrlib"
 author = "the lrlib authors"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "notebook_pages"]
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "notebook_pages",
+    "exercise_pages",
+]
 
 root_doc = "README"
 include_patterns = ["README.md", "notebooks/*.ipynb", "docs/*.md", "lrlib/datasets/README.md"]
@@ -38,8 +44,8 @@ html_theme_options = {
     "navbar_persistent": [],  # or the search box shows twice
 }
 html_static_path = ["static"]
-html_css_files = ["site.css"]
-html_js_files = [("lab.js", {"defer": "defer"})]
+html_css_files = ["site.css", "exercises/exercises.css", "print.css"]
+html_js_files = [(script, {"defer": "defer"}) for script in ("lab.js", "print.js")]
 html_copy_source = html_show_copyright = False
 mathjax_path = "tex-svg-full.js"  # one file, with its fonts and every TeX extension
 mathjax3_config = {"options": {"enableMenu": False}}  # the menu's items load from other hosts
