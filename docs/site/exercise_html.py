@@ -1,4 +1,4 @@
-"""The HTML of an exercise's editor and of the reader's progress. static/exercises/ animates it."""
+"""The HTML of an exercise's editor and of the reader's progress. Scripts make it work."""
 
 from html import escape
 from pathlib import PurePosixPath
@@ -9,7 +9,7 @@ from lrlib.exercises.feedback import Note
 Outline = dict[str, list[str]]  # each page's exercises, in the course's order
 
 ONLY_IN_JUPYTER = (
-    '<p class="only-in-jupyter">This cell needs more than NumPy, so it runs only in JupyterLab.</p>'
+    '<p class="only-in-jupyter">This cell tries your answer, and runs only in JupyterLab.</p>'
 )
 _UNSAVED = """<p class="exercise-warning" role="alert" data-unsaved hidden>This browser is not
 saving your work: its storage is blocked or full. Before you leave this page, press

@@ -80,8 +80,7 @@ def _task(page: str, code: str, above: list[Any], values: dict[str, str | None])
         for definition in _definitions(statement)
     ]
     stub = code.removesuffix(f"check({name})").rstrip()
-    (question,) = questions_for([_solved(name)])
-    return Task(name, page, question.text, stub, "\n".join(definitions), values)
+    return Task(name, page, _questions()[_solved(name).name], stub, "\n".join(definitions), values)
 
 
 def _definitions(statement: Statement) -> list[str]:
@@ -94,6 +93,13 @@ def _definitions(statement: Statement) -> list[str]:
         case ast.ImportFrom(module=module, names=names):
             return [f"from {module} import {ast.unparse(name)}" for name in names]
     return []
+
+
+@cache
+def _questions() -> dict[str, str]:
+    """As homework asks them, since the reader's notebook of answers has no chapter round them."""
+    course = [_solved(name) for name in catalogue()]
+    return {question.name: question.text for question in questions_for(course)}
 
 
 @cache
