@@ -34,6 +34,11 @@ class Exercise:
         return self.make_cases()
 
     @property
+    def ordinary_cases(self) -> list[Case]:
+        """They come before the special ones."""
+        return [case for case in self.cases if not case.edge]
+
+    @property
     def notebook(self) -> int | None:
         """The course's notebook that has this exercise, if one does."""
         return None

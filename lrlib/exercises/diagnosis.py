@@ -31,8 +31,7 @@ def diagnose(exercise: Exercise, function: Function, runs: list[Run], deadline: 
         return Finding(failed.case.edge, lesson)
     ordinary = [each for each in runs if not each.case.edge] + [
         run(function, case, exercise.tolerance, deadline - monotonic())
-        for case in exercise.cases[len(runs) :]
-        if not case.edge
+        for case in exercise.ordinary_cases[len(runs) :]
     ]
     return (
         _known_mistake(exercise, ordinary, deadline + 1)  # a slow answer may have used it all
@@ -90,5 +89,5 @@ def _broken_rule(exercise: Exercise, failed: Run) -> Finding | None:
             f"`{name} = {name} - ...` and `{name}.copy()` make a new one.",
         )
     if failed.value is None:
-        return Finding("no-return", "The result is None. Is a `return` missing?")
+        return Finding("no-return", str(form_fault(None, failed.case.expected)))
     return None

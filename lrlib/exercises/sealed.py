@@ -16,7 +16,7 @@ from lrlib.exercises.definition import Exercise, add
 
 
 def seal(exercise: Exercise) -> str:
-    ordinary = [case.arguments for case in exercise.cases if not case.edge]
+    ordinary = [case.arguments for case in exercise.ordinary_cases]
     try:
         content = _encode(
             {

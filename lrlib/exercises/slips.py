@@ -94,7 +94,7 @@ SLIPS: dict[str, tuple[str, list[tuple[str, str]]]] = {
         ],
     ),
 }
-BRACKETS = "A bracket is missing or is in the wrong place."
+_BRACKETS = "A bracket is missing or is in the wrong place."
 
 
 @dataclass
@@ -116,7 +116,7 @@ def find_slip(
     deadline = min(deadline, monotonic() + _SEARCH_SECONDS)
     if (code := _code_of(function)) is None:
         return None
-    cases = [failed.case, *(case for case in exercise.cases if not case.edge)]
+    cases = [failed.case, *exercise.ordinary_cases]
     for slip, message, lines in _repairs(code.lines):
         seconds = min(deadline - monotonic(), _SEARCH_SECONDS / 6)  # a repair may never return
         if seconds <= 0:
@@ -149,7 +149,7 @@ def _repairs(lines: list[str]) -> Iterator[tuple[str, str, list[str]]]:
                 yield slip, message, [re.sub(pattern, replacement, line) for line in lines]
     for i, line in enumerate(lines):
         for new in _rebracketed(line):
-            yield "brackets", BRACKETS, [*lines[:i], new, *lines[i + 1 :]]
+            yield "brackets", _BRACKETS, [*lines[:i], new, *lines[i + 1 :]]
 
 
 def _rebracketed(line: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ import numpy as np
 from lrlib.exercises.compare import flat, form_fault, same
 from lrlib.exercises.feedback import Finding
 from lrlib.exercises.running import Run
+from lrlib.exercises.slips import SLIPS
 
 # NumPy's commonest errors, whose own wording does not help a beginner.
 _ADVICE = {
@@ -14,7 +15,7 @@ _ADVICE = {
         "For arrays, use np.where, `(...) & (...)`, np.maximum or np.max.",
     ),
     "bitwise_and": Finding(None, "`&` joins True and False. Put brackets round each comparison."),
-    "bitwise_xor": Finding("caret-for-power", "A power is `**` in Python, not `^`."),
+    "bitwise_xor": Finding("caret-for-power", SLIPS["caret-for-power"][0]),
     "matmul": Finding(None, "The shapes on the two sides of `@` do not fit. Print their .shape."),
     "not aligned": Finding(None, "The two shapes given to dot do not fit. Print their .shape."),
     "not be broadcast": Finding(None, "Two arrays' shapes do not fit. Print their .shape."),
