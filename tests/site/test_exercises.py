@@ -97,7 +97,7 @@ def test_a_wrong_answer_an_endless_one_and_a_right_one(chapter):
     assert "These are the odds against" in odds.check(WRONG)
     expect(odds.verdict).to_have_text("✗ Not yet")
 
-    odds.editor.fill("def odds(p):\n    while True:\n        p = p + 0")
+    odds.editor.fill("def odds(p):\n    while True: pass")
     odds.press("Check")
     odds.press("Hint")  # the page is not frozen
     expect(odds.box.get_by_text("Hint 1 of")).to_be_visible()
