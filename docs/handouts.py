@@ -30,6 +30,7 @@ def write_handouts(chapters: list[Path], folder: Path, paper: str) -> None:
 def _print(page: Page, chapter: Path, pdf: Path, paper: str) -> None:
     page.goto(chapter.resolve().as_uri(), timeout=0)
     page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+    page.wait_for_function("[...document.images].every(picture => picture.complete)")
     page.evaluate(_UNLINK)
     page.pdf(path=pdf, format=paper, outline=True, tagged=True)
 

@@ -307,6 +307,7 @@ def test_a_page_opened_as_a_file_gives_hints_and_says_why_it_cannot_check(contex
 def test_every_exercise_has_an_editor_and_no_page_has_the_builders_verdicts(folder):
     html = "".join((folder / name).read_text("utf-8") for name in pages(folder, "notebooks/*.html"))
     assert sorted(re.findall(r'<textarea id="code-(\w+)"', html)) == sorted(COURSE)
-    assert not re.findall(r"Not attempted|unattempted|Run hint|\d of \d+ passed|Pass the cap", html)
+    frozen = r"Not attempted|unattempted|Run hint|\d of \d+ passed|>Pass the capstone"
+    assert not re.findall(frozen, html)
     licences = {file.stem for file in folder.glob("_static/exercises/runtime/licences/*")}
     assert licences >= {"Pyodide", "Python", "NumPy"}

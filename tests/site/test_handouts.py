@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -18,6 +19,7 @@ CLIPPED = """() => [...document.querySelectorAll("article *")]
     .filter(part => part.getBoundingClientRect().right > innerWidth + 1
         || getComputedStyle(part).overflowX != "visible" && part.scrollWidth > part.clientWidth + 1)
     .map(part => part.outerHTML.slice(0, 200))"""
+SIZES = "pictures => pictures.map(each => `${each.naturalWidth} ${each.naturalHeight}`)"
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +62,7 @@ def test_the_command_and_the_browser_print_the_same_clean_handout(page, site, fo
     page.emulate_media(color_scheme="dark")
     visit(page, site + FIRST)
     page.locator("#code-odds").fill("my own attempt")
+    page.wait_for_function("[...document.images].every(picture => picture.naturalWidth)")
     page.pdf(path=(printed := tmp_path / "printed.pdf"), format="A4")
     assert page.locator("article details[open]").count() == 0
     assert page.locator("html").get_attribute("data-theme") == "dark"
@@ -76,9 +79,10 @@ def test_the_command_and_the_browser_print_the_same_clean_handout(page, site, fo
         source = "".join(exercise.source.split())
         assert f"def{exercise.name}(" in chapter and source not in chapter and source in solutions
 
-    shown = set(page.locator("article img").evaluate_all("all => all.map(image => image.src)"))
+    shown = page.locator("article img").evaluate_all(SIZES)
     for pdf in (written, printed):
-        assert poppler("pdfimages", "-list", pdf).count(" image ") >= len(shown) > 0
+        listed = re.findall(r" image +(\d+) +(\d+)", poppler("pdfimages", "-list", pdf))
+        assert shown and Counter(shown) <= Counter(map(" ".join, listed))
     assert b"file:" not in written.read_bytes()
 
 

@@ -1,4 +1,12 @@
-// For as long as the page is being printed: every answer unfolded, every picture there, on white.
+// Printing does not wait for a picture, so fetch the lazy ones once the rest of the page is there.
+addEventListener("load", async () => {
+  for (const picture of document.querySelectorAll("article img")) {
+    picture.loading = "eager";
+    if (!picture.complete) await new Promise((next) => (picture.onload = picture.onerror = next));
+  }
+});
+
+// For as long as the page is being printed: every answer unfolded, on white.
 {
   let undo = [];
 
@@ -12,7 +20,6 @@
     for (const folded of document.querySelectorAll("article details")) {
       setWhilePrinting(folded, "open", true);
     }
-    for (const picture of document.images) picture.loading = "eager";
     setWhilePrinting(document.documentElement.dataset, "theme", "light");
   });
 
