@@ -8,6 +8,7 @@ from pathlib import Path
 from build import ROOT, build
 from playwright.sync_api import Error, Page, sync_playwright
 
+_HAS_PICTURES = "[...document.images].every(each => each.complete || !each.offsetParent)"
 # A link to another of the site's files would name a folder of this computer.
 _UNLINK = """() => document.querySelectorAll("a[href]:not([href^='#'])")
     .forEach(link => link.protocol === "file:" && link.removeAttribute("href"))"""
@@ -30,7 +31,7 @@ def write_handouts(chapters: list[Path], folder: Path, paper: str) -> None:
 def _print(page: Page, chapter: Path, pdf: Path, paper: str) -> None:
     page.goto(chapter.resolve().as_uri(), timeout=0)
     page.evaluate("async () => { await window.MathJax?.startup?.promise }")
-    page.wait_for_function("[...document.images].every(picture => picture.complete)")
+    page.wait_for_function(_HAS_PICTURES)
     page.evaluate(_UNLINK)
     page.pdf(path=pdf, format=paper, outline=True, tagged=True)
 

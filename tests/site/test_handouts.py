@@ -62,7 +62,9 @@ def test_the_command_and_the_browser_print_the_same_clean_handout(page, site, fo
     page.emulate_media(color_scheme="dark")
     visit(page, site + FIRST)
     page.locator("#code-odds").fill("my own attempt")
-    page.wait_for_function("[...document.images].every(picture => picture.naturalWidth)")
+    page.wait_for_function(
+        "[...document.images].every(each => each.complete || !each.offsetParent)"
+    )
     page.pdf(path=(printed := tmp_path / "printed.pdf"), format="A4")
     assert page.locator("article details[open]").count() == 0
     assert page.locator("html").get_attribute("data-theme") == "dark"
@@ -79,7 +81,7 @@ def test_the_command_and_the_browser_print_the_same_clean_handout(page, site, fo
         source = "".join(exercise.source.split())
         assert f"def{exercise.name}(" in chapter and source not in chapter and source in solutions
 
-    shown = page.locator("article img").evaluate_all(SIZES)
+    shown = page.locator("article img:visible").evaluate_all(SIZES)
     for pdf in (written, printed):
         listed = re.findall(r" image +(\d+) +(\d+)", poppler("pdfimages", "-list", pdf))
         assert shown and Counter(shown) <= Counter(map(" ".join, listed))

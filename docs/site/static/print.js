@@ -1,6 +1,7 @@
 // Printing does not wait for a picture, so fetch the lazy ones once the rest of the page is there.
 addEventListener("load", async () => {
   for (const picture of document.querySelectorAll("article img")) {
+    if (!picture.offsetParent) continue; // a lab's other frames are hidden
     picture.loading = "eager";
     if (!picture.complete) await new Promise((next) => (picture.onload = picture.onerror = next));
   }
