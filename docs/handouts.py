@@ -5,8 +5,10 @@ import shutil
 import sys
 from pathlib import Path
 
-from build import ROOT, build
 from playwright.sync_api import Error, Page, sync_playwright
+
+# isort: split
+from build import ROOT, build
 
 _HAS_PICTURES = "[...document.images].every(each => each.complete || !each.offsetParent)"
 # A link to another of the site's files would name a folder of this computer.
