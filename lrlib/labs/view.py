@@ -85,13 +85,13 @@ class View:
             self.refresh()
 
     def refresh(self) -> None:
-        for name, each in self.inputs.items():  # The browser shows these while we draw.
-            each.show(self.values[name])
         shot = self._shoot(self.values)
-        with self.picture.hold_sync():
+        with self.picture.hold_sync():  # The picture goes first, since the eye is on it.
             self.picture.value, self.picture.format = shot.image, shot.format
         self.text = shot.text
         self.readout.value = paragraph(shot.text, shot.failed)
+        for name, each in self.inputs.items():
+            each.show(self.values[name])
         if shot.failed:
             self._rest()
         for pad in self.pads:

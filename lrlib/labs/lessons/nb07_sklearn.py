@@ -2,15 +2,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from sklearn.linear_model import LogisticRegression
 
 from lrlib import plots
 from lrlib.core import logit
 from lrlib.fitting.driver import trace
-from lrlib.fitting.spelling import sklearn_penalty
 from lrlib.labs.controls import linear, logarithmic
 from lrlib.labs.lab import Lab
-from lrlib.labs.lessons.scenery import BILLS, OURS, SEXES, THEIRS, scaled_adelies
+from lrlib.labs.lessons.scenery import BILLS, OURS, SEXES, THEIRS, scaled_adelies, sklearn_fit
 from lrlib.labs.stage import Draw
 
 STEPS = 100
@@ -47,14 +45,8 @@ def versus() -> Lab:
 
         def draw(C: float, learning_rate: float, l1_ratio: float) -> str:
             run = trace(X, y, "gd", STEPS, C=C, l1_ratio=l1_ratio, learning_rate=learning_rate)
-            peer = LogisticRegression(
-                **sklearn_penalty(C, l1_ratio),
-                solver="saga",
-                tol=1e-9,
-                max_iter=5000,
-                random_state=0,
-            ).fit(X, y)
-            path, theirs = np.c_[run.coef, run.intercept], np.append(peer.coef_, peer.intercept_)
+            theirs, _ = sklearn_fit(X, y, C, l1_ratio, solver="saga", tol=1e-9, max_iter=5000)
+            path = np.c_[run.coef, run.intercept]
             for theta, shift, look in ((theirs, 0.17, THEIRS), (path[-1], -0.17, OURS)):
                 z = points @ theta[:2] + theta[2]
                 plots.boundary(plane, points, z, tint=False, **look)

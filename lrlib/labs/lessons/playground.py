@@ -1,23 +1,19 @@
 """The reader's own points, fitted as they change. Notebooks 00 and 05 to 07 open it."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn import config_context, linear_model
-from sklearn.exceptions import ConvergenceWarning
 
 from lrlib import plots
 from lrlib.core import Array, regularized_loss
 from lrlib.fitting.driver import trace
 from lrlib.fitting.estimator import LogisticRegression
-from lrlib.fitting.spelling import sklearn_penalty
 from lrlib.labs.cloud import on_grid
 from lrlib.labs.controls import Cloud, Rows, Slider, linear, logarithmic
 from lrlib.labs.lab import Lab
-from lrlib.labs.lessons.scenery import OURS, THEIRS
+from lrlib.labs.lessons.scenery import OURS, THEIRS, sklearn_fit
 from lrlib.labs.stage import Draw
 
 LIMIT, EACH = 2.9, 20  # the largest coordinate, and a preset's points in each class
@@ -153,10 +149,6 @@ class _Plane:
         plots.boundary(self._ax, self._grid, z, tint=False, **THEIRS)
 
 
-def _theta(model: Any) -> Array:
-    return np.append(model.coef_, model.intercept_)
-
-
 def _simple_scene(figure: Figure, C: float, l1_ratio: float) -> Draw:
     (ax,) = plots.add_panels(figure, {**PLANE, "aspect": "equal"})
     plane = _Plane(ax, {"label": "boundary, p = 0.5"})
@@ -165,7 +157,8 @@ def _simple_scene(figure: Figure, C: float, l1_ratio: float) -> Draw:
         if reason := plane.points(rows):
             return reason
         problem = _Problem(rows, degree)
-        theta = _theta(LogisticRegression(C=C, l1_ratio=l1_ratio).fit(problem.X, problem.y))
+        model = LogisticRegression(C=C, l1_ratio=l1_ratio).fit(problem.X, problem.y)
+        theta = np.append(model.coef_, model.intercept_)
         plane.ours(problem, theta)
         right, n = problem.right(theta), len(problem.y)
         return f"{right} of {n} points right." + " The boundary separates the classes." * (
@@ -173,22 +166,6 @@ def _simple_scene(figure: Figure, C: float, l1_ratio: float) -> Draw:
         )
 
     return draw
-
-
-def _peer(problem: _Problem, C: float, l1_ratio: float) -> tuple[Array, bool]:
-    """scikit-learn's answer, and whether its solver finished."""
-    model = linear_model.LogisticRegression(
-        **sklearn_penalty(C, l1_ratio),
-        solver="saga" if l1_ratio else "newton-cholesky",
-        max_iter=PEER_STEPS,
-        random_state=0,
-    )
-    with (
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        config_context(assume_finite=True, skip_parameter_validation=True),  # for speed
-    ):
-        model.fit(problem.X, problem.y)
-    return _theta(model), model.n_iter_[0] < PEER_STEPS
 
 
 def _full_scene(figure: Figure) -> Draw:
@@ -215,7 +192,8 @@ def _full_scene(figure: Figure) -> Draw:
         X, y = problem.X, problem.y
         run = trace(X, y, "gd", STEPS, C=C, l1_ratio=l1_ratio, learning_rate=learning_rate)
         w, ours = run.coef[-1], np.append(run.coef[-1], run.intercept[-1])
-        theirs, finished = _peer(problem, C, l1_ratio)
+        solver = "saga" if l1_ratio else "newton-cholesky"
+        theirs, finished = sklearn_fit(X, y, C, l1_ratio, solver=solver, max_iter=PEER_STEPS)
         lowest = regularized_loss(theirs[:-1], theirs[-1], X, y, C, l1_ratio)
         plane.ours(problem, ours)
         plane.theirs(problem, theirs)

@@ -1,14 +1,18 @@
-"""Backgrounds that several labs share."""
+"""Backgrounds and fits that several labs share."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from sklearn import config_context, linear_model
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import scale
 
 from lrlib import datasets, plots
 from lrlib.core import Array
 from lrlib.fitting.estimator import LogisticRegression
+from lrlib.fitting.spelling import sklearn_penalty
 
 FLIGHT_RANGE = np.linspace(-2.2, 1.5, 150)
 FLIGHT_CURVE: dict[str, Any] = {
@@ -42,3 +46,16 @@ def surface(ax: Axes, X: Array, y: datasets.Labels) -> tuple[float, float]:
     plots.loss_contours(ax, X, y)
     plots.star(ax, w, b)
     return w, b
+
+
+def sklearn_fit(X: Array, y: Any, C: float, l1_ratio: float, **search: Any) -> tuple[Array, bool]:
+    """scikit-learn's weights and then its intercept, and whether its solver finished."""
+    model = linear_model.LogisticRegression(
+        **sklearn_penalty(C, l1_ratio), random_state=0, **search
+    )
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        config_context(assume_finite=True, skip_parameter_validation=True),  # for speed
+    ):
+        model.fit(X, y)
+    return np.append(model.coef_, model.intercept_), model.n_iter_[0] < model.max_iter
