@@ -1,11 +1,12 @@
 """What an exercise is made of, and the catalogue of all of them."""
 
 import ast
+import difflib
 import inspect
 import pkgutil
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
@@ -157,3 +158,8 @@ def _check_form(what: str, entries: dict[str, Any], second: str, fits: Function)
             raise ValueError(
                 f'Write each of the {what} as "short-id": ("message", {second}). {key!r} is not.'
             )
+
+
+def no_such_exercise(name: str, known: Iterable[str]) -> str:
+    (nearest,) = difflib.get_close_matches(name, known, n=1, cutoff=0)
+    return f"No exercise is called {name!r}. Did you mean {nearest!r}?"

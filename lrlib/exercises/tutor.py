@@ -1,6 +1,5 @@
 """The four things a student can ask for."""
 
-import difflib
 import dis
 import sys
 from collections import Counter
@@ -9,7 +8,7 @@ from types import FrameType
 
 from lrlib.exercises import record
 from lrlib.exercises.cases import Function
-from lrlib.exercises.definition import SolvedExercise, catalogue
+from lrlib.exercises.definition import SolvedExercise, catalogue, no_such_exercise
 from lrlib.exercises.feedback import HEADINGS, Note, Result
 from lrlib.exercises.judge import judge
 
@@ -26,7 +25,7 @@ def check(fn: Function, strict: bool = False) -> Result:
     if not callable(fn):
         result = Result("wrong", "Give check the function itself, as in check(sigmoid).")
     elif name not in catalogue():
-        result = Result("wrong", _unknown(name))
+        result = Result("wrong", no_such_exercise(name, catalogue()))
     else:
         result = judge(catalogue()[name], fn)
         record.remember(name, result.status)
@@ -39,7 +38,7 @@ def hint(name: str | Function) -> Note:
     """One more hint each time it is called."""
     name = _name(name, sys._getframe(1))
     if name not in catalogue():
-        return Note("No hint", _unknown(name))
+        return Note("No hint", no_such_exercise(name, catalogue()))
     exercise = catalogue()[name]
     if not (hints := exercise.hints):
         return Note("No hint", f"{name} has none.")
@@ -55,7 +54,7 @@ def solution(name: str | Function) -> Note:
     """A solution's code, and why it is right."""
     name = _name(name, sys._getframe(1))
     if name not in catalogue():
-        return Note("No solution", _unknown(name))
+        return Note("No solution", no_such_exercise(name, catalogue()))
     if not isinstance(exercise := catalogue()[name], SolvedExercise):
         return Note("No solution", f"{name} is homework. Only your lecturer has its solution.")
     try:
@@ -116,8 +115,3 @@ def _name(given: object, caller: FrameType) -> str:
     if not bound and own == "<lambda>":
         return next((name for name, value in variables.items() if value is given), own)
     return bound[-1] if bound else own
-
-
-def _unknown(name: str) -> str:
-    (nearest,) = difflib.get_close_matches(name, catalogue(), n=1, cutoff=0)
-    return f"No exercise is called {name!r}. Did you mean {nearest!r}?"

@@ -1,13 +1,12 @@
 """`lrlib homework`: one notebook of questions, stubs and checks."""
 
-import difflib
 import json
 import re
 from pathlib import Path
 from typing import Any
 
 from lrlib.course.answers import Cell
-from lrlib.exercises.definition import SolvedExercise
+from lrlib.exercises.definition import SolvedExercise, no_such_exercise
 from lrlib.exercises.sealed import seal
 from lrlib.homework import PUBLIC_SOLUTIONS, own_exercises
 from lrlib.homework.questions import Question, questions_for
@@ -71,8 +70,7 @@ def _choose(chosen: list[str], own: list[str]) -> list[SolvedExercise]:
         elif word.endswith((".py", ".ipynb")):
             raise ValueError(f"To use the exercises in {word}, write --exercises {word}.")
         else:
-            (nearest,) = difflib.get_close_matches(word, known, n=1, cutoff=0)
-            raise ValueError(f"No exercise is called {word!r}. Did you mean {nearest!r}?")
+            raise ValueError(no_such_exercise(word, known))
     if not names:
         raise ValueError("Choose some chapters or exercises, as in: lrlib homework 02 03 sigmoid")
     return [known[name] for name in dict.fromkeys(names)]
