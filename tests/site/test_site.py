@@ -77,6 +77,8 @@ def test_every_page_fits_a_phone_and_asks_nothing_of_other_hosts(page, site, fol
     for name in ["index.html", *pages(folder, "notebooks/*.html"), *pages(folder, "docs/*.html")]:
         visit(page, site + name)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+        for link in page.locator(".prev-next-info").all():  # which the page would cut off
+            assert link.evaluate("link => link.getBoundingClientRect().right") <= 360, name
         unnamed = "article img:not([alt]), article img[alt='']:not([aria-hidden])"
         assert page.locator(unnamed).count() == 0, name
         figures = page.locator("article img:is(.picture, .lab-background):visible")
