@@ -65,7 +65,8 @@ def test_it_runs_to_the_end_with_the_solutions_filled_in(book):
     for name, cell in exercises.items():
         imports = "import numpy as np\nimport lrlib"
         cell.source = f"{imports}\n{catalogue()[name].source}\ncheck({name}, strict=True)"
-    NotebookClient(book, store_widget_state=False).execute()
+    # The kernel may send one printed line in two pieces.
+    NotebookClient(book, store_widget_state=False, coalesce_streams=True).execute()
     shown = str([cell.outputs for cell in cells(book, "code")])
     assert book.metadata.number is None or f"{count} of {count} passed" in shown
     assert shown.count("your gap is below 1e-6") == 4 * ("fit_elastic_net" in exercises)
